@@ -21,7 +21,7 @@ run: all
 	$(BUILD)/mlpsweep report results/parity4
 
 # Only these need Python, so a machine that merely trains can do without it.
-python test test-long lint: override SETUP += python
+python test test-long lint bench: override SETUP += python
 test test-long lint: override SETUP += python-dev
 python_flags = -DMLPSWEEP_PYTHON=$(if $(filter python,$(SETUP)),ON,OFF)
 
@@ -36,7 +36,8 @@ test-long: configure
 	$(build) run_long_tests
 
 bench: override SETUP += bench
-bench: all
+bench: configure
+	$(build) mlpsweep_cli _core operations_client
 	@scripts/setup-python bench $$(nvidia-smi -L >/dev/null 2>&1 && echo bench-gpu)
 	.venv/bin/python -m bench --program $(BUILD)/mlpsweep $(BENCH)
 

@@ -1,3 +1,7 @@
 add_executable(kernels_bench kernels.cpp)
 mlpsweep_configure(kernels_bench)
 target_link_libraries(kernels_bench PRIVATE mlpsweep_engine mlpsweep_plan)
+
+add_executable(operations_client operations/client.cpp)
+mlpsweep_configure(operations_client)
+target_link_libraries(operations_client PRIVATE mlpsweep::mlpsweep)

@@ -5,17 +5,24 @@ import datetime
 import os
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from . import ROOT, BenchError, Json, hardware, publish, tables, wide
 from .contest import Contest
+from .limit import Limits
+from .operations.subjects import subjects
+from .operations.suite import Suite
 from .peers import PEERS
 from .program import Program
 from .workloads import GPU, ONE_CORE, WORKLOADS, Workload
 
+_NAMES = [*dict.fromkeys(workload.name for workload in WORKLOADS), "operations"]
 _EXAMPLES = """examples:
   python -m bench
   python -m bench --only cpu cpu-wide --scale 0.1
+  python -m bench --only operations --no-publish
   python -m bench --wide 20 --ladder online batch
   python -m bench --publish gpu-check/*.json"""
 
@@ -28,8 +35,7 @@ def _arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    names = list(dict.fromkeys(workload.name for workload in WORKLOADS))
-    add("--only", nargs="+", choices=names, metavar="NAME", help=f"of: {', '.join(names)}")
+    add("--only", nargs="+", choices=_NAMES, metavar="NAME", help=f"of: {', '.join(_NAMES)}")
     add("--wide", type=int, default=0, metavar="N", help="time N random recipes")
     add("--seed", type=int, default=0, help="the number of the first random recipe")
     add("--ladder", nargs="+", choices=wide.LADDERS, default=[], help="time a ladder of widths")
@@ -45,6 +51,8 @@ def _arguments() -> argparse.Namespace:
         parser.error("--scale must be above 0, and at most 1")
     if not arguments.publish and not os.access(arguments.program, os.X_OK):
         parser.error(f"there is no program at {arguments.program}; run make, or give --program")
+    if not arguments.only:
+        arguments.only = [] if arguments.wide or arguments.ladder else _NAMES
     return arguments
 
 
@@ -54,11 +62,10 @@ def _chosen(arguments: argparse.Namespace, has_gpu: bool) -> list[Workload]:
     seeds = range(arguments.seed, arguments.seed + arguments.wide)
     extra = [wide.random_recipe(seed, setting) for seed in seeds]
     extra += [rung for name in arguments.ladder for rung in wide.ladder(name, setting)]
-    names = arguments.only or ([] if extra else [workload.name for workload in WORKLOADS])
     named = [
         workload
         for workload in WORKLOADS
-        if workload.name in names and arguments.device in (None, workload.setting.device)
+        if workload.name in arguments.only and arguments.device in (None, workload.setting.device)
     ]
     return named + extra
 
@@ -69,33 +76,48 @@ def _attempt(contest: Contest, workload: Workload, devices: dict[str, str]) -> J
         return {"skipped": "there is no GPU"}
     if (setting.cores or 0) > len(hardware.cores()):
         return {"skipped": f"it needs {setting.cores} cores"}
-    try:
-        return contest.measure(workload)
-    except BenchError as error:
-        return {"failed": str(error)}
+    return contest.measure(workload)
+
+
+def _tasks(
+    arguments: argparse.Namespace, program: Program, devices: dict[str, str]
+) -> Sequence[tuple[str, str, str, Callable[[], Json]]]:
+    """The name, title and device of each row, and what measures it."""
+    limits = Limits(program.scratch, devices.get("cuda", ""))
+    contest = Contest(program, arguments.scale, arguments.peers, limits)
+    suite = Suite(program, arguments.scale)
+    times_operations = "operations" in arguments.only and arguments.device != "cuda"
+    return [
+        (each.name, each.title, each.setting.device, partial(_attempt, contest, each, devices))
+        for each in _chosen(arguments, "cuda" in devices)
+    ] + [
+        ("operations", subject.title, "cpu", partial(suite.measure, subject))
+        for subject in subjects(arguments.scale)
+        if times_operations
+    ]
 
 
 def _measure(arguments: argparse.Namespace, program: Program) -> list[Json]:
     devices = program.devices()
     if arguments.device == "cuda" and "cuda" not in devices:
         raise BenchError("--device cuda was given, but there is no GPU")
-    workloads = _chosen(arguments, "cuda" in devices)
-    if not workloads:
+    tasks = _tasks(arguments, program, devices)
+    if not tasks:
         raise BenchError(f"none of these workloads runs on the device {arguments.device}")
-    contest = Contest(program, arguments.scale, arguments.peers)
     today = datetime.date.today().isoformat()
     common = {"version": program.version(), "date": today, "scale": arguments.scale}
     rows: list[Json] = []
-    for workload in workloads:
-        device = workload.setting.device
-        print(
-            f"{workload.name} on {device}, {workload.title}", end=": ", file=sys.stderr, flush=True
-        )
-        row = {"name": workload.name, "title": workload.title, "device": device}
-        row |= {"hardware": devices.get(device, "No GPU")}
-        rows.append(row | common | _attempt(contest, workload, devices))
-        rate = [f"{tables.number(rows[-1]['rate'])} updates/s"] if "rate" in rows[-1] else []
-        print("; ".join(rate + tables.problems(rows[-1])), file=sys.stderr)
+    for name, title, device, measure in tasks:
+        print(f"{name} on {device}, {title}", end=": ", file=sys.stderr, flush=True)
+        row: Json = {"name": name, "title": title, "device": device}
+        row |= {"hardware": devices.get(device, "No GPU")} | common
+        try:
+            row |= measure()
+        except BenchError as error:
+            row["failed"] = str(error)
+        rows.append(row)
+        rate = [f"{tables.number(row['rate'])} updates/s"] if "rate" in row else []
+        print("; ".join(rate + tables.problems(row)) or "done", file=sys.stderr)
         publish.save(rows, arguments.json)  # each time, so that a time limit loses little
     print(publish.sections(publish.by_hardware(rows)))
     print(f"Wrote {arguments.json}", file=sys.stderr)

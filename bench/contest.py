@@ -4,14 +4,14 @@ import math
 import pickle
 import sys
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from . import BenchError, Json, datasets, hardware, timing
+from .limit import Limits, multiply_adds, weight_count
 from .peers.job import Job, Witness
 from .program import Program, Training
-from .workloads import Target, Workload
+from .workloads import ONE_AT_A_TIME, Target, Workload
 
 _WITNESSES = 4
 _MOST_CHECKED_RUNS = 2**20  # runs.json must be written, and quick to read
@@ -34,12 +34,18 @@ class Contest:
     program: Program
     scale: float
     peers: list[str]  # those that may take part
+    limits: Limits
 
     def measure(self, workload: Workload) -> Json:
         """The workload's row of the results."""
         entry = self._enter(workload)
         timed = entry.timed
         rivals = {}
+        # A core's limit is in multiply-adds, so its other instructions do not count.
+        counted = workload.instructions if workload.setting.device == "cuda" else None
+        instructions: float = counted or multiply_adds(entry.widths)
+        if workload.split:
+            rivals[ONE_AT_A_TIME], instructions = self._one_at_a_time(workload, entry)
         if baseline := workload.baseline:
             rivals[baseline.title] = {"rate": self._enter(baseline).timed.rate}
         if peers := [peer for peer in workload.peers if peer in self.peers]:
@@ -55,7 +61,8 @@ class Contest:
             "process_seconds": timed.process_seconds,
             "overhead_seconds": timed.process_seconds - timed.seconds,
             "peak_gb": timed.peak_bytes / 1e9,
-            "instructions": workload.instructions or _multiply_adds(entry.widths),
+            "instructions": instructions,
+            "limit": self.limits.of(workload.setting, timed.summary["spec"]["precision"]),
             "rivals": rivals,
         }
         row["targets"] = [_judge(target, row, self.scale) for target in workload.targets]
@@ -66,9 +73,7 @@ class Contest:
         if workload.table:
             datasets.write_table(program.scratch / workload.spec["data"], *_table(workload))
         first = program.replay(workload.spec | {"max_epochs": 1}, 0, 0)
-        layers = first["initial_weights"]
-        widths = [len(layers[0]) - 1, *(len(layer[0]) for layer in layers)]
-        rows = first["samples"]
+        widths, rows = _widths(first), first["samples"]
         spec = self._sized(workload, widths)
         # Long enough for momentum to matter, and too short for rounding to grow.
         epochs = min(max(160 * _batch(spec, rows) // rows, 2), 10)
@@ -84,12 +89,36 @@ class Contest:
             timed = timing.best_of_repeats(lambda: program.train(spec, setting), self.scale)
         return _Entry(spec, checked, timed, widths, rows)
 
+    def _one_at_a_time(self, workload: Workload, entry: _Entry) -> tuple[Json, float]:
+        """Trains each shape as a sweep of its own. Also gives an update's mean multiply-adds."""
+        program, together = self.program, self.program.last_runs()
+        shapes = entry.spec["grid"]["hidden"]
+        specs = [entry.spec | {"grid": None, "hidden": shape} for shape in shapes]
+        work: list[int] = []
+
+        def train_each() -> timing.Timing:
+            parts, errors = [], []
+            for spec in specs:
+                parts.append(program.train(spec, workload.setting))
+                errors += program.last_runs()["error"]
+            if errors != together["error"]:
+                raise BenchError("the shapes gave other runs one at a time than together")
+            work[:] = [part.updates for part in parts]
+            return timing.Timing(sum(work), sum(part.seconds for part in parts))
+
+        apart = timing.best_of_repeats(train_each, self.scale * workload.effort)
+        starts = (program.replay(spec | {"max_epochs": 1}, 0, 0) for spec in specs)
+        costs = [multiply_adds(_widths(start)) for start in starts]
+        return {"rate": apart.rate, "seconds": apart.seconds}, float(
+            np.average(costs, weights=work)
+        )
+
     def _sized(self, workload: Workload, widths: list[int]) -> Json:
         spec = workload.spec
         if workload.is_fixed_work:  # enough runs to fill the device several times
             on_gpu = workload.setting.device == "cuda"
             budget, least, most = (2**27, 4096, 2**20) if on_gpu else (2**19, 32, 2**14)
-            runs = min(max(budget // _weight_count(widths), least), most)
+            runs = min(max(budget // weight_count(widths), least), most)
             cells = 20 if "grid" in spec else 1
             return spec | {"seeds": runs // cells // 32 * 32}
         sized = spec | {"seeds": math.ceil(spec["seeds"] * self.scale)}
@@ -160,7 +189,7 @@ class Contest:
             [sys.executable, "-m", "bench.peers", str(path)], workload.setting.cores
         )
         if process.status != 0:
-            return {"failed": f"it exited with {process.status}: {process.output[-1500:]}"}
+            return {"failed": f"it exited with {process.status}: {process.errors[-1500:]}"}
         result: Json = pickle.loads(path.read_bytes())
         # Its runs are other draws of the same sweep, so it must need about as many updates.
         leeway = 0.05 + 3 / math.sqrt(ours.summary["seed_count"])
@@ -179,13 +208,9 @@ def _batch(spec: Json, rows: int) -> int:
     return rows if batch == "full" else min(int(batch), rows)
 
 
-def _weight_count(widths: list[int]) -> int:
-    return sum((1 + inputs) * units for inputs, units in pairwise(widths))
-
-
-def _multiply_adds(widths: list[int]) -> int:
-    """For one row: each weight forward and for its gradient, and back through all but the first."""
-    return 3 * _weight_count(widths) - _weight_count(widths[:2]) - sum(widths[2:])
+def _widths(replay: Json) -> list[int]:
+    layers = replay["initial_weights"]
+    return [len(layers[0]) - 1, *(len(layer[0]) for layer in layers)]
 
 
 def _witnesses(training: Training) -> list[tuple[int, int]]:

@@ -11,13 +11,6 @@ from pathlib import Path
 
 from . import ROOT
 
-# 132 multiprocessors of 128 lanes, at 1.98 GHz.
-_INSTRUCTIONS_PER_SECOND = {"H100 80GB HBM3": 132 * 128 * 1.98e9}
-
-
-def instruction_limit(hardware: str) -> float | None:
-    return next((rate for name, rate in _INSTRUCTIONS_PER_SECOND.items() if name in hardware), None)
-
 
 def processor_name() -> str:
     text = Path("/proc/cpuinfo").read_text()
@@ -41,25 +34,30 @@ def cores() -> list[int]:
 class Process:
     status: int
     output: str
+    errors: str
     seconds: float
     peak_bytes: int
 
 
-def launch(command: list[str], core_count: int | None = None) -> Process:
+def launch(
+    command: list[str], core_count: int | None = None, variables: dict[str, str] | None = None
+) -> Process:
     """Runs a command to its end, pinned to `core_count` cores if that is given."""
     # These two hold OpenBLAS to an older processor's kernels, which would slow a peer.
     environment = {
         name: value
         for name, value in os.environ.items()
         if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-    }
+    } | (variables or {})
     if core_count:
         command = ["taskset", "-c", ",".join(map(str, cores()[-core_count:])), *command]
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
-        child = subprocess.Popen(command, stdout=output, stderr=output, env=environment, cwd=ROOT)
+        child = subprocess.Popen(command, stdout=output, stderr=errors, env=environment, cwd=ROOT)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        return Process(child.returncode, output.read(), seconds, usage.ru_maxrss * 1024)
+        errors.seek(0)
+        peak_bytes = usage.ru_maxrss * 1024
+        return Process(child.returncode, output.read(), errors.read(), seconds, peak_bytes)

@@ -16,6 +16,7 @@ class Setting:
     device: str  # cpu or cuda
     cores: int | None = None  # all of them, unless given
     kernel: str = "auto"
+    cold: bool = False  # each training starts with an empty kernel cache
 
     def options(self) -> list[str]:
         if self.device == "cuda":
@@ -53,8 +54,12 @@ class Program:
     def train(self, spec: Json, setting: Setting) -> Training:
         folder = self.scratch / "results"
         shutil.rmtree(folder, ignore_errors=True)  # or nothing would be left to train
+        cache = self.scratch / "empty-cache"
+        shutil.rmtree(cache, ignore_errors=True)
         process = self._call(
-            ["run", self._save(spec), "-o", str(folder), *setting.options()], setting.cores
+            ["run", self._save(spec), "-o", str(folder), *setting.options()],
+            setting.cores,
+            {"XDG_CACHE_HOME": str(cache)} if setting.cold else {},
         )
         summary = json.loads((folder / "summary.json").read_text())
         made = summary["provenance"]
@@ -75,10 +80,15 @@ class Program:
         path.write_text(json.dumps(spec))
         return str(path)
 
-    def _call(self, arguments: list[str], cores: int | None = None) -> hardware.Process:
-        process = hardware.launch([str(self.path), *arguments], cores)
+    def _call(
+        self,
+        arguments: list[str],
+        cores: int | None = None,
+        variables: dict[str, str] | None = None,
+    ) -> hardware.Process:
+        process = hardware.launch([str(self.path), *arguments], cores, variables)
         if process.status != 0:
             raise BenchError(
-                f"mlpsweep {arguments[0]} exited with {process.status}: {process.output[-600:]}"
+                f"mlpsweep {arguments[0]} exited with {process.status}: {process.errors[-600:]}"
             )
         return process

@@ -1,9 +1,11 @@
 """Results as Markdown."""
 
+import math
 from collections.abc import Iterable
 from itertools import pairwise
 
-from . import Json, hardware
+from . import Json
+from .operations.catalog import INTERFACES, OPERATIONS
 from .peers import label
 
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -45,9 +47,13 @@ def section(name: str, rows: list[Json]) -> str:
     wide = [row for row in measured if row["name"] == "wide"]
     ladders = sorted({row["name"] for row in measured if row["name"].startswith("ladder")})
     named = [row for row in measured if row["name"] not in ("wide", *ladders)]
-    parts = [f"### {name}", _provenance(measured)]
+    subjects = [row for row in rows if "operations" in row]
+    parts = [f"### {name}", _provenance(measured + subjects)]
     if named:
-        parts.append(_workloads(named, hardware.instruction_limit(name)))
+        parts.append(_workloads(named))
+    if subjects:
+        caption = "Whole operations on one core, in seconds, as CLI / C++ / Python:"
+        parts += [caption, _operations(subjects)]
     if wide:
         parts += ["Random recipes, worst first:", _ranking(wide)]
     parts += [_cliffs([row for row in measured if row["name"] == ladder]) for ladder in ladders]
@@ -70,7 +76,11 @@ def _provenance(rows: list[Json]) -> str:
     return f"Measured on {dates} with {', '.join(sorted(versions, key=str.lower))}.{trial}"
 
 
-def _workloads(rows: list[Json], limit: float | None) -> str:
+def _share(row: Json) -> str:
+    return f"{row['rate'] * row['instructions'] / row['limit']:.0%}" if row.get("limit") else ""
+
+
+def _workloads(rows: list[Json]) -> str:
     def line(row: Json) -> list[str]:
         rivals = [
             f"{number(times)}{TIMES} {label(name)} ({number(rival['rate'])})"
@@ -81,16 +91,27 @@ def _workloads(rows: list[Json], limit: float | None) -> str:
         return [
             f"`{row['name']}`: {row['title']}",
             number(row["rate"]),
-            *([f"{row['rate'] * row['instructions'] / limit:.0%}"] if limit else []),
+            _share(row),
             "" if row["fixed_work"] else time,
             "<br>".join(rivals),
             "<br>".join(map(_target, row["targets"])),
             "<br>".join(map(_verdict, row["targets"])),
         ]
 
-    share = ["of the limit"] if limit else []
-    header = ["workload", "updates/s", *share, "training, process", "against", "target", "met"]
-    return _table(header, map(line, rows))
+    header = ["workload", "updates/s", "of the limit", "training, process", "against"]
+    return _table([*header, "target", "met"], map(line, rows))
+
+
+def _operations(rows: list[Json]) -> str:
+    def times(seconds: dict[str, float]) -> str:
+        texts = (f"{float(f'{seconds[i]:.2g}'):g}" if i in seconds else "-" for i in INTERFACES)
+        return " / ".join(texts) if seconds else ""
+
+    lines = (
+        [operation.name, *(times(row["operations"].get(operation.name, {})) for row in rows)]
+        for operation in OPERATIONS
+    )
+    return _table(["operation", *(row["title"] for row in rows)], lines)
 
 
 def _target(target: Json) -> str:
@@ -107,13 +128,12 @@ def _verdict(target: Json) -> str:
 
 
 def _ranking(rows: list[Json]) -> str:
-    ranked = [(times, row) for row in rows if (times := ratio(row, "jax-vmap"))]
+    def line(row: Json) -> list[str]:
+        return [row["title"], number(row["rate"]), _share(row), *map(_verdict, row["targets"])]
+
+    ranked = sorted(rows, key=lambda row: ratio(row, "jax-vmap") or math.inf)
     return _table(
-        ["recipe", "updates/s", "against JAX vmap"],
-        (
-            [row["title"], number(row["rate"]), number(times) + TIMES]
-            for times, row in sorted(ranked, key=lambda pair: pair[0])
-        ),
+        ["recipe", "updates/s", "of the limit", f"≥ 1{TIMES} JAX vmap"], map(line, ranked)
     )
 
 

@@ -25,12 +25,13 @@ class Timing:
 Timed = TypeVar("Timed", bound=Timing)
 
 
+def wants_another(times: list[float], scale: float, budget: float = _SECONDS_FOR_REPEATS) -> bool:
+    return len(times) < _MOST_REPEATS * scale and sum(times) < budget
+
+
 def best_of_repeats(train: Callable[[], Timed], scale: float, first: Timed | None = None) -> Timed:
     timings = [first or train()]
-    while (
-        len(timings) < _MOST_REPEATS * scale
-        and sum(timing.seconds for timing in timings) < _SECONDS_FOR_REPEATS
-    ):
+    while wants_another([timing.seconds for timing in timings], scale):
         timings.append(train())
     return max(timings, key=lambda timing: timing.rate)
 

@@ -1,5 +1,6 @@
 """What is timed, against whom, and the targets."""
 
+import random
 from dataclasses import dataclass, replace
 
 from . import Json
@@ -7,6 +8,7 @@ from .program import Setting
 
 GPU = Setting("cuda")
 ONE_CORE = Setting("cpu", cores=1)
+ONE_AT_A_TIME = "one at a time"
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class Workload:
     targets: tuple[Target, ...] = ()
     baseline: "Workload | None" = None  # mlpsweep itself as a rival, named by its title
     table: tuple[int, int, int] | None = None  # rows, inputs and outputs to draw for `task: table`
-    instructions: int | None = None  # for one update, where they have been counted
+    split: bool = False  # its rival is each shape of its grid as a sweep of its own
+    instructions: int | None = None  # for one update on a GPU, where they have been estimated
     effort: float = 1.0  # below 1 it is timed more briefly and once, as there are many
 
     @property
@@ -134,12 +137,30 @@ def _whole_processes(setting: Setting, *short_targets: Target) -> list[Workload]
     ]
 
 
+def _fifty_shapes(setting: Setting, seeds: int, cap: int) -> Workload:
+    draw = random.Random(0)
+    shapes: list[list[int]] = []
+    while len(shapes) < 50:
+        shape = [draw.randint(2, 24) for _ in range(draw.choice([1, 2, 2, 3]))]
+        shapes += [shape] * (shape not in shapes)
+    spec = {"bits": 4, "eta": 0.5, "alpha": 0.9, "grid": {"hidden": shapes}}
+    spec |= {"seeds": seeds, "max_epochs": cap}
+    title = f"50 shapes in one sweep, {seeds:,} seeds, cap {cap:,}"
+    if setting.device == "cuda":
+        title += f", {'cold' if setting.cold else 'warm'} kernel cache"
+    # Sharing the device must cost no more than the noise of a timing.
+    target = Target(ONE_AT_A_TIME, least=0.9)
+    return Workload("mixed", title, setting, spec, targets=(target,), split=True)
+
+
 WORKLOADS = [
     _main_grid(
         "million",
         GPU,
         (50_000, 100_000),
         Target("seconds", most=4.5),
+        Target("cuda", least=2),
+        Target("jax-arrays", least=12),
         _LITTLE_OVERHEAD,
         peers=("cuda", "jax-arrays", "torch", "jax-vmap"),
     ),
@@ -151,6 +172,8 @@ WORKLOADS = [
     *_against_vmap("sparse", GPU, _SPARSE_SHAPES, 3),
     *_whole_processes(GPU, Target("process_seconds", most=3)),
     _check_after(GPU, (50_000, 100_000)),
+    _fifty_shapes(replace(GPU, cold=True), 1000, 10_000),
+    _fifty_shapes(GPU, 1000, 10_000),
     _main_grid(
         "cpu",
         ONE_CORE,
@@ -163,6 +186,7 @@ WORKLOADS = [
     *_whole_processes(Setting("cpu")),
     _check_after(ONE_CORE, (64, 100_000)),
     _two_cores(),
+    _fifty_shapes(Setting("cpu"), 128, 500),
     # As many runs as `million` has, so as much to store and to summarise.
     _main_grid("process", Setting("cpu"), (50_000, 100), _LITTLE_OVERHEAD),
 ]

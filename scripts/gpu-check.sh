@@ -8,7 +8,8 @@
 # benchmarks. docs/benchmarks.md describes the stages.
 set -uo pipefail
 
-stages=(tests memcheck racecheck identical kernels million grid shapes wide ladder-online ladder-batch)
+stages=(tests memcheck racecheck identical kernels million grid shapes mixed wide
+  ladder-online ladder-batch)
 
 usage() {
   echo "usage: scripts/gpu-check.sh FOLDER [STAGE...]"
@@ -63,6 +64,7 @@ run_stage() {
     million) bench --only million ;;
     grid) bench --only tail small block check ;;
     shapes) bench --only parity8 batch8 sparse short map ;;
+    mixed) bench --only mixed ;;
     wide) bench --wide 10 ;;
     ladder-*) bench --ladder "${stage#ladder-}" ;;
   esac

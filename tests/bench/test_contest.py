@@ -4,22 +4,35 @@ from pathlib import Path
 
 import pytest
 
+from bench import BenchError
 from bench.contest import Contest
-from bench.program import Program
-from bench.workloads import WORKLOADS
+from bench.limit import Limits
+from bench.program import Program, Setting
+from bench.workloads import ONE_AT_A_TIME, WORKLOADS
 
 CPU = next(workload for workload in WORKLOADS if workload.name == "cpu")
+MIXED = next(each for each in WORKLOADS if each.name == "mixed" and each.setting.device == "cpu")
 
 
-def measure(program_type, folder):
+class KnownCore(Limits):
+    _core = 1e11
+
+
+def measure(program_type, folder, workload=CPU):
     program = program_type(Path(shutil.which("mlpsweep")), folder)
-    return Contest(program, 0.002, ["numpy"]).measure(replace(CPU, peers=("numpy",)))
+    return Contest(program, 0.002, ["numpy"], KnownCore(folder)).measure(workload)
+
+
+def two_shapes():
+    keys = {"grid": {"hidden": [[2], [3, 2]]}, "max_epochs": 5}
+    return replace(MIXED, spec=MIXED.spec | keys)
 
 
 def test_a_peer_that_agrees_is_timed_but_a_trial_is_not_judged(tmp_path):
     row = measure(Program, tmp_path)
     peer = row["rivals"]["numpy"]
     assert peer["miss"] < 1e-3
+    assert (row["instructions"], row["limit"]) == (25 + 25 + 4, 1e11)
     assert [(target["value"], target["met"]) for target in row["targets"]] == [
         (None, None),
         (row["rate"] / peer["rate"], None),
@@ -38,3 +51,27 @@ def test_a_peer_that_ends_elsewhere_gets_no_figure(tmp_path, change):
     peer = measure(Elsewhere, tmp_path)["rivals"]["numpy"]
     assert list(peer) == ["failed"]
     assert "missed mlpsweep's weights" in peer["failed"]
+
+
+def test_shapes_together_are_set_against_the_same_work_apart(tmp_path):
+    row = measure(Program, tmp_path, two_shapes())
+    apart = row["rivals"][ONE_AT_A_TIME]
+    assert apart["rate"] * apart["seconds"] == pytest.approx(row["updates"])
+    assert row["instructions"] == ((2 * 13 + 2) + (2 * 26 + 8)) / 2
+
+
+def test_shapes_that_train_otherwise_apart_get_no_figure(tmp_path):
+    class Otherwise(Program):
+        def train(self, spec, setting):
+            return super().train(spec if spec["grid"] else spec | {"eta": 0.4}, setting)
+
+    with pytest.raises(BenchError, match="one at a time"):
+        measure(Otherwise, tmp_path, two_shapes())
+
+
+def test_the_limit_follows_the_device_and_the_precision(tmp_path):
+    h100 = KnownCore(tmp_path, "NVIDIA H100 80GB HBM3, 79 GB")
+    assert h100.of(Setting("cpu", cores=2), "float32") == 2e11
+    assert h100.of(Setting("cpu", cores=1), "float64") == 5e10
+    assert h100.of(Setting("cuda"), "float32") == pytest.approx(3.3e13, rel=0.02)
+    assert KnownCore(tmp_path, "Some GPU").of(Setting("cuda"), "float32") is None

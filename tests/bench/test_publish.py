@@ -40,3 +40,21 @@ def test_a_ladder_lists_only_steps_of_one_unit_that_double_the_time():
     rates = {1: 100, 2: 60, 3: 20, 63: 1, 64: 0.9}
     rows = [row("Some CPU", "ladder-online", rate, str(width)) for width, rate in rates.items()]
     assert tables.section("Some CPU", rows).endswith(f"from 2 to 3 (3{tables.TIMES}).")
+
+
+def test_a_random_recipe_shows_its_share_of_the_limit_and_its_verdict():
+    slower = {"quantity": "jax-vmap", "least": 1, "most": None, "value": 0.5, "met": False}
+    wide = row("Some CPU", "wide", 2e8, limit=1e11, targets=[slower])
+    assert tables.section("Some CPU", [wide]).endswith("| 2e8 | 30% | **no** (0.5) |")
+
+
+def test_operations_are_published_with_a_column_for_each_sweep(page):
+    def subject(title, seconds):
+        timed = row("Some CPU", "operations", None, title, operations=seconds)
+        return {key: value for key, value in timed.items() if key != "rate"}
+
+    small = subject("small", {"start": {"CLI": 0.00312, "Python": 0.2}, "plan": {"C++": 1}})
+    publish.publish([small, subject("large", {"plan": {"CLI": 123, "C++": 2.56}})])
+    text = page.read_text()
+    assert "| operation | small | large |" in text
+    assert "| start | 0.0031 / - / 0.2 |  |\n| plan | - / 1 / - | 120 / 2.6 / - |" in text

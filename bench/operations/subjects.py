@@ -1,0 +1,53 @@
+"""The sweeps that the operations work on. Their runs are very short, so that the rest shows."""
+
+import math
+from dataclasses import dataclass
+
+from .. import Json
+
+TABLE_FILE = "table.csv"
+_QUICK: Json = {"bits": 1, "hidden": [2], "tolerance": 0.3, "max_epochs": 12}
+_TEN_CELLS: Json = {"alpha": [0, 0.5], "eta": [2, 3, 4, 5, 6]}
+
+
+@dataclass(frozen=True)
+class Subject:
+    title: str
+    spec: Json
+    runs: int
+    left_out: tuple[str, ...]  # operations that it lacks, or that it would tell nothing new about
+    table: tuple[int, int, int] | None = None  # rows, inputs and outputs of TABLE_FILE
+
+
+def subjects(scale: float) -> list[Subject]:
+    def scaled(count: int, share: float = scale) -> int:
+        return max(2, round(count * share))
+
+    many, recorded = scaled(1_000_000), scaled(10_000)
+    side = scaled(1000, math.sqrt(scale))
+    plane = {
+        "alpha": {"from": 0, "to": 0.9, "count": side},
+        "eta": {"from": 0.1, "to": 10, "count": side},
+    }
+    ten = _QUICK | {"grid": {"eta": [3, 6]}, "seeds": 5, "curves": {"seeds": 5}}
+    seeds = _QUICK | {"grid": _TEN_CELLS, "seeds": many}
+    cells = _QUICK | {"grid": plane, "seeds": 1}
+    curves = seeds | {"seeds": recorded, "max_epochs": 50, "stop": "cap"}
+    curves["curves"] = {"seeds": recorded}
+    table: Json = {"task": "table", "data": TABLE_FILE, "hidden": [2], "loss": "cross_entropy"}
+    table |= {"max_epochs": 1, "grid": {"eta": [0.01, 0.02]}, "seeds": 2}
+    large = ("start", "export curves")
+    of_runs = ("start", "compare", "export CSV", "export JSON", "export cells", "load runs")
+    return [
+        Subject("10 runs", ten, 10, ()),
+        Subject("10 million runs", seeds, 10 * many, large),
+        Subject("a million cells", cells, side**2, large),
+        Subject("100,000 curves", curves, 10 * recorded, of_runs),
+        Subject(
+            "a table of 5 million numbers",
+            table,
+            4,
+            (*of_runs, "export curves", "report"),
+            (scaled(250_000), 19, 1),
+        ),
+    ]
