@@ -101,6 +101,7 @@ class TableReader {
     reserve_values();
     do {
       add_row(row);
+      add_plain_rows();
     } while (rows_.next(row));
     check_decimal_marks();
     return std::move(table_);
@@ -206,6 +207,14 @@ class TableReader {
       rows_.fail(row.line, fmt::format("the row has {}, but line {} has {}; fill every empty cell",
                                        describe_span(row), model_.line, describe_span(model_)));
     }
+  }
+
+  // Most rows need no more than this, which is over twice as fast. A point must first be known to
+  // be the decimal mark, as these rows are not noted.
+  void add_plain_rows() {
+    bool plain = model_.first_column == 0;
+    while (plain)
+      plain = rows_.next_if_plain(table_.columns, points_.surely_decimal, table_.values);
   }
 
   static std::string describe_span(const CsvRow& row) {

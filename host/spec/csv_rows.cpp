@@ -1,6 +1,8 @@
 #include "host/spec/csv_rows.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "host/spec/fault.hpp"
 #include "host/spec/input_file.hpp"
@@ -12,10 +14,11 @@ namespace {
 
 constexpr std::size_t kMaxLineBytes = 32 * kMaxTableColumns;
 
+bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
 // Removes a line from `text`, whether it ends in LF, CRLF or CR.
 std::string_view take_line(std::string_view& text) {
-  const auto* end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+  const auto* end = std::find_if(text.begin(), text.end(), [](char c) { return is_line_end(c); });
   const std::string_view line(text.begin(), end);
   text.remove_prefix(line.size());
   if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
@@ -102,6 +105,32 @@ bool CsvRows::next(CsvRow& row) {
     if (row_ended_ && !row.fields.empty()) return true;
   }
   if (!row_ended_) fail(row.line, "a quote is never closed");
+  return false;
+}
+
+bool CsvRows::next_if_plain(std::size_t columns, bool may_have_points,
+                            std::vector<double>& values) {
+  const std::size_t before = values.size();
+  const char* const end = rest_.data() + std::min(rest_.size(), kMaxLineBytes);
+  for (const char* cell = rest_.data();;) {
+    double value = 0;
+    const auto [after, error] = std::from_chars(cell, end, value);
+    if (error != std::errc() || after == end || !std::isfinite(value)) break;
+    values.push_back(value + 0.0);  // as in parse_number
+    if (values.size() < before + columns) {
+      if (*after != separator_) break;
+      cell = after + 1;
+      continue;
+    }
+    const std::string_view line(rest_.data(), after);
+    if (!is_line_end(*after) || (!may_have_points && line.find('.') != std::string_view::npos))
+      break;
+    rest_.remove_prefix(line.size());
+    take_line(rest_);
+    ++line_;
+    return true;
+  }
+  values.resize(before);
   return false;
 }
 

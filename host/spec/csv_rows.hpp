@@ -33,6 +33,9 @@ class CsvRows {
   [[nodiscard]] char separator() const { return separator_; }
   // The next row that is neither empty nor a comment. False at the end.
   bool next(CsvRow& row);
+  // A short cut past `next`, for a next line that is `columns` finite numbers with one separator
+  // between each and nothing else: appends them to `values`. Otherwise it takes nothing.
+  bool next_if_plain(std::size_t columns, bool may_have_points, std::vector<double>& values);
   // The lines still to come that hold a digit, counted quickly, up to `enough`.
   [[nodiscard]] std::size_t count_lines_left(std::size_t enough) const;
 

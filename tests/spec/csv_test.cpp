@@ -101,6 +101,23 @@ TEST(Csv, DoesNotGuess) {
       });
 }
 
+TEST(Csv, ReadsPlainRowsAmongOthers) {
+  const DataTable table = read_table("0.5,1\n-0,2e1\r\n3,4\r+5, 6\n# 0,0\n7,8.5\n\n9,10,\n11,12");
+  EXPECT_THAT(table.values,
+              ::testing::ElementsAre(0.5, 1, 0, 20, 3, 4, 5, 6, 7, 8.5, 9, 10, 11, 12));
+  EXPECT_FALSE(std::signbit(table.values[2]));
+  expect_refusals(
+      read_table,
+      {
+          {"0.5,1\r\n2,3\r\n4,5\r\n6,7x\r\n", "line 4: column 2 holds \"7x\""},
+          {"0.5,1\n2,3\n4;5\n6,7\n", "line 3: column 1 holds \"4;5\""},
+          {"0.5,1\n2,3\n4,nan\n", "line 3: column 2 holds \"nan\""},
+          {",1,2\n,3,4\n5,6\n", "line 3: the row has numbers in columns 1 to 2"},
+          {"1;2\n3;4\n1.234;5\n", "line 3: \"1.234\" may have decimals or thousands"},
+          {"1;2\n3;0.5\n4;5\n1,5;6\n", "line 4: \"1,5\" has a comma, but \"0.5\" on line 2"},
+      });
+}
+
 TEST(Csv, RefusesATablePastItsLimits) {
   const std::string wide_row = repeated("1,", 99'999) + "1\n";
   expect_refusals(
