@@ -38,20 +38,28 @@ Json resolve_curves(const spec::Curves& curves) {
 
 }  // namespace
 
+void refuse_unused_keys(const spec::Spec& spec, const Grid& grid) {
+  const std::array<KeyUse, spec::kKeyCount> uses = survey_keys(spec, grid);
+  for (std::size_t i = 0; i < spec::kKeyCount; ++i) {
+    const Key key(i);
+    const bool given = spec.find_swept(key) != nullptr || !spec.fixed[i].is_null();
+    if (!given || uses[i].value != nullptr) continue;
+    throw spec::Fault(spec.path_of(key),
+                      "has no effect in any cell, as it needs {}; remove it, or pass --set {}=null",
+                      spec::describe_condition(key.info().only), key.name());
+  }
+}
+
 Json resolve_spec(const spec::Spec& spec, const Grid& grid) {
   const std::array<KeyUse, spec::kKeyCount> uses = survey_keys(spec, grid);
   Json resolved = {{"name", spec.name}};
+  // An object that grows copies its members, and `cases` can be very large.
+  resolved.get_ref<Json::object_t&>().reserve(spec::kKeyCount + spec::kSweepKeys.size());
   for (std::size_t i = 0; i < spec::kKeyCount; ++i) {
     const Key key(i);
     const Json& fixed = spec.fixed[i];
     const bool swept = spec.find_swept(key) != nullptr;
     const KeyUse& use = uses[i];
-    if (use.value == nullptr && (swept || !fixed.is_null())) {
-      throw spec::Fault(
-          spec.path_of(key),
-          "has no effect in any cell, as it needs {}; remove it, or pass --set {}=null",
-          spec::describe_condition(key.info().only), key.name());
-    }
     const std::string name(key.name());
     if (!fixed.is_null()) {
       resolved[name] = fixed;

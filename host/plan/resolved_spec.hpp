@@ -5,7 +5,10 @@
 
 namespace mlpsweep {
 
-// Plan::resolved_spec. Throws spec::Fault for a key that is given but that no cell uses.
+// Throws spec::Fault for a key that is given but has no effect in any cell.
+void refuse_unused_keys(const spec::Spec& spec, const Grid& grid);
+
+// See Plan::resolved_spec.
 Json resolve_spec(const spec::Spec& spec, const Grid& grid);
 
 }  // namespace mlpsweep

@@ -40,7 +40,7 @@ template <class ValueAt>
 void list_values(SweptKey& swept, const Spec& spec, ValueAt value_at) {
   const Json& fixed = spec.fixed[swept.key.index];
   const Json& otherwise = fixed.is_null() ? default_value(swept.key) : fixed;
-  DistinctValues distinct(swept.values);
+  DistinctValues distinct(swept.values, spec.dimensions.back());
   // Looked up once: it may be a large matrix that many cases share.
   std::optional<std::uint32_t> position_otherwise;
   if (otherwise.is_null()) position_otherwise = SweptKey::kUnset;

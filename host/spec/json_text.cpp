@@ -69,10 +69,17 @@ class DocumentBuilder : public Json::json_sax_t {
   bool number_float(double value, const std::string& /*text*/) override { return add(value); }
   bool string(std::string& value) override { return add(std::move(value)); }
   bool binary(Json::binary_t& /*value*/) override { return false; }
-  bool start_object(std::size_t /*size*/) override { return add(Json::object()); }
   bool start_array(std::size_t /*size*/) override { return add(Json::array()); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
+
+  bool start_object(std::size_t /*size*/) override {
+    // An object that grows copies its members, and those of the outermost can be very large.
+    constexpr std::size_t kUsualMembers = 4;
+    Json::object_t members;
+    members.reserve(open_.empty() ? kMaxJsonMembers : kUsualMembers);
+    return add(std::move(members));
+  }
 
   bool key(std::string& written) override {
     const bool names_a_table = open_.size() == 2 && path(1) == "tables";

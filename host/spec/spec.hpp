@@ -17,7 +17,8 @@ namespace mlpsweep::spec {
 // Numbers values in the order that they first appear.
 class DistinctValues {
  public:
-  explicit DistinctValues(std::vector<Json>& values) : values_(&values) {}
+  explicit DistinctValues(std::vector<Json>& values, std::size_t expected = 0)
+      : values_(&values), positions_(expected) {}
   std::uint32_t position_of(const Json& value);
 
  private:
