@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -140,10 +141,16 @@ void Results::read(Rows rows, const Scope& scope,
 }
 
 Table Results::table(Rows rows, const Scope& scope, const std::function<void()>& poll) const {
+  // Growing would copy each column, but the other tables have only loose bounds.
+  std::uint64_t expected = 0;
+  if (rows == Rows::runs || rows == Rows::cells) {
+    expected =
+        std::min(output::most_rows(state_->plan, rows, select(scope.where)), finished_runs());
+  }
   Table whole;
   read(rows, scope, [&](const Table& part) {
     if (poll) poll();
-    output::append_rows(whole, part);
+    output::append_rows(whole, part, expected);
   });
   return whole;
 }

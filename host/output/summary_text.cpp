@@ -28,7 +28,7 @@ std::string heading(const RunSource& source, stats::Cells cells, const Counts& c
   std::uint32_t lowest = stats::kNever;
   std::uint32_t highest = 0;
   for (const CellIndex cell : cells) {
-    const std::uint32_t cap = stats::epoch_cap(plan, cell);
+    const std::uint32_t cap = plan.max_epochs(cell);
     lowest = std::min(lowest, cap);
     highest = std::max(highest, cap);
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -10,8 +11,6 @@
 
 namespace mlpsweep::output {
 namespace {
-
-constexpr std::size_t kRowsInPart = 8192;
 
 // Calls `visit` with each vector that has an entry for every row, from one or more like columns.
 template <class Visit, class First, class... Rest>
@@ -54,13 +53,14 @@ void TableBuilder::estimate(std::string_view name, const Estimate& estimate) {
   real(name, estimate.high, "_high");
 }
 
-void TableBuilder::params(CellIndex cell) {
+void TableBuilder::params(CellIndex cell, std::size_t rows) {
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
     if (coded_cell_ != cell) {
       const auto null_code = static_cast<std::uint32_t>(axes_[axis].values.size());
       codes_[axis] = std::min(plan_.position(cell, axis), null_code);
     }
-    label(axes_[axis].key, axis_levels_[axis], codes_[axis]);
+    std::fill_n(std::back_inserter(next_codes(axes_[axis].key, axis_levels_[axis])), rows,
+                codes_[axis]);
   }
   coded_cell_ = cell;
 }
@@ -70,9 +70,10 @@ void TableBuilder::cell(CellIndex cell) {
   params(cell);
 }
 
-void TableBuilder::end_row() {
+void TableBuilder::end_rows(std::size_t rows) {
   column_ = 0;
-  if (++rows_ < kRowsInPart || !visit_) return;
+  rows_ += rows;
+  if (rows_ < kRowsInPart || !visit_) return;
   visit_(table_);
   drop_rows();
 }
@@ -87,9 +88,13 @@ Table TableBuilder::finish() {
   return std::move(table_);
 }
 
-void append_rows(Table& table, const Table& part) {
+void append_rows(Table& table, const Table& part, std::size_t expected_rows) {
   if (table.empty()) {
     table = part;
+    for (Column& column : table) {
+      visit_row_vectors([&](auto& rows) { rows.reserve(rows.empty() ? 0 : expected_rows); },
+                        column);
+    }
     return;
   }
   for (std::size_t i = 0; i < table.size(); ++i) {

@@ -43,29 +43,38 @@ class TableBuilder {
     column.single.push_back(single);
   }
   void label(std::string_view name, const Levels& levels, std::uint32_t code) {
-    auto& column = next<Labels>(name);
-    if (!column.levels) column.levels = levels;
-    column.codes.push_back(code);
+    next_codes(name, levels).push_back(code);
   }
   // The columns name, name_low and name_high.
   void estimate(std::string_view name, const Estimate& estimate);
   // A column for each swept key.
-  void params(CellIndex cell);
+  void params(CellIndex cell, std::size_t rows = 1);
   // The column "cell", and then the swept keys.
   void cell(CellIndex cell);
 
-  void end_row();
+  // The next column itself, for a caller that adds up to `room()` rows at once.
+  template <class Data>
+  Data& next(std::string_view name, std::string_view suffix = {}) {
+    if (column_ == table_.size()) table_.push_back({full_name(name, suffix), Data{}});
+    return std::get<Data>(table_[column_++].data);
+  }
+  std::vector<std::uint32_t>& next_codes(std::string_view name, const Levels& levels) {
+    auto& column = next<Labels>(name);
+    if (!column.levels) column.levels = levels;
+    return column.codes;
+  }
+  [[nodiscard]] std::size_t room() const { return kRowsInPart - rows_ % kRowsInPart; }
+
+  void end_row() { end_rows(1); }
+  void end_rows(std::size_t rows);
   // Keeps the columns: a dummy row, then this, gives an empty table its names.
   void drop_rows();
   // Hands the visitor the last part.
   Table finish();
 
  private:
-  template <class Data>
-  Data& next(std::string_view name, std::string_view suffix = {}) {
-    if (column_ == table_.size()) table_.push_back({full_name(name, suffix), Data{}});
-    return std::get<Data>(table_[column_++].data);
-  }
+  static constexpr std::size_t kRowsInPart = 8192;
+
   [[nodiscard]] std::string full_name(std::string_view name, std::string_view suffix) const;
 
   const Plan& plan_;
@@ -80,7 +89,8 @@ class TableBuilder {
   std::size_t rows_ = 0;
 };
 
-// Adds a part's rows to a table that is empty or has the same columns.
-void append_rows(Table& table, const Table& part);
+// Adds a part's rows to a table that is empty or has the same columns. An empty one first makes
+// room for `expected_rows`.
+void append_rows(Table& table, const Table& part, std::size_t expected_rows);
 
 }  // namespace mlpsweep::output

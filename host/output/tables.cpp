@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <span>
 #include <utility>
 
 #include "host/output/estimates.hpp"
@@ -21,7 +23,7 @@ bool has_test_rows(const Plan& plan) {
 }
 
 bool is_single(const Plan& plan, CellIndex cell) {
-  return plan.model(cell).recipe.precision == kernels::Precision::float32;
+  return plan.precision(cell) == kernels::Precision::float32;
 }
 
 double finite_or_null(double value) { return std::isfinite(value) ? value : kNull; }
@@ -31,25 +33,41 @@ void add_runs(const RunSource& source, stats::Cells cells, TableBuilder& table) 
   const Levels statuses = levels_of({kStatusNames.begin(), kStatusNames.end()});
   const std::vector<std::string>& milestones = plan.milestone_names();
   const bool tested = has_test_rows(plan);
-  const auto add_rows = [&](const Runs& runs, std::size_t begin, std::size_t end) {
+  // Column by column, as looking each column up for each row was a third of a JSON export.
+  const auto add_stretch = [&](const Runs& runs, std::size_t begin, std::size_t count) {
     const CellIndex cell = runs.cell[begin];
-    const bool single = is_single(plan, cell);
-    const std::uint64_t rows = stats::samples_per_epoch(plan, cell);
-    for (std::size_t row = begin; row < end; ++row) {
-      table.params(cell);
-      table.integer("seed", runs.seed[row]);
-      table.label("status", statuses, static_cast<std::uint32_t>(runs.status[row]));
-      table.integer("epochs", runs.epochs[row]);
-      table.integer("samples", runs.epochs[row] * rows);
-      table.measured("error", finite_or_null(runs.error[row]), single);
-      for (std::size_t i = 0; i < milestones.size(); ++i) {
-        table.real(milestones[i], runs.milestones[i][row] == 0 ? kNull : runs.milestones[i][row]);
-      }
-      if (tested) {
-        table.measured("train_error", finite_or_null(runs.train_error[row]), single);
-        table.measured("test_error", finite_or_null(runs.test_error[row]), single);
-      }
-      table.end_row();
+    const auto append = [&](auto& column, const auto& from, const auto& convert) {
+      for (const auto value : std::span(from).subspan(begin, count))
+        column.push_back(convert(value));
+    };
+    const auto append_errors = [&, single = is_single(plan, cell)](std::string_view name,
+                                                                   const auto& errors) {
+      auto& column = table.next<Reals>(name);
+      append(column.values, errors, finite_or_null);
+      column.single.resize(column.values.size(), single);
+    };
+    table.params(cell, count);
+    append(table.next<Integers>("seed"), runs.seed, std::identity());
+    append(table.next_codes("status", statuses), runs.status,
+           [](Status status) { return static_cast<std::uint32_t>(status); });
+    append(table.next<Integers>("epochs"), runs.epochs, std::identity());
+    append(table.next<Integers>("samples"), runs.epochs,
+           [rows = plan.rows(cell)](std::uint64_t epochs) { return epochs * rows; });
+    append_errors("error", runs.error);
+    for (std::size_t i = 0; i < milestones.size(); ++i) {
+      append(table.next<Reals>(milestones[i]).values, runs.milestones[i],
+             [](std::uint32_t epoch) { return epoch == 0 ? kNull : epoch; });
+    }
+    if (tested) {
+      append_errors("train_error", runs.train_error);
+      append_errors("test_error", runs.test_error);
+    }
+    table.end_rows(count);
+  };
+  const auto add_rows = [&](const Runs& runs, std::size_t begin, std::size_t end) {
+    for (std::size_t count = 0; begin < end; begin += count) {
+      count = std::min(end - begin, table.room());
+      add_stretch(runs, begin, count);
     }
   };
   const Runs dummy{{0}, {0}, {Status::capped},
@@ -97,7 +115,7 @@ void add_epoch_curves(const RunSource& source, stats::Cells cells, stats::Goal g
   const auto add_row = [&](CellIndex cell, const stats::EpochEstimate& point) {
     table.cell(cell);
     table.integer(curve.epoch_name, point.epoch);
-    table.integer("samples", std::uint64_t{point.epoch} * stats::samples_per_epoch(plan, cell));
+    table.integer("samples", std::uint64_t{point.epoch} * plan.rows(cell));
     table.estimate(curve.estimate_name, point.estimate);
     table.end_row();
   };
@@ -107,7 +125,7 @@ void add_epoch_curves(const RunSource& source, stats::Cells cells, stats::Goal g
       source, cells, goal,
       [&](CellIndex cell, const Counts& counts, const stats::Distribution& runs) {
         if (counts.missing > 0) return;
-        for (const auto& point : curve.compute(runs, stats::epoch_cap(plan, cell))) {
+        for (const auto& point : curve.compute(runs, plan.max_epochs(cell))) {
           add_row(cell, point);
         }
       });
@@ -133,7 +151,7 @@ void add_curves(const RunSource& source, stats::Cells cells, TableBuilder& table
                            const CurvePoint& point) {
     table.integer("cell", cell);  // without the swept keys, as `loss` may be one
     table.integer("seed", seed);
-    table.real("epoch", static_cast<double>(samples) / stats::samples_per_epoch(plan, cell));
+    table.real("epoch", static_cast<double>(samples) / plan.rows(cell));
     table.integer("samples", samples);
     for (const auto& [name, value] : measures) {
       table.measured(name, point.*value, is_single(plan, cell));
@@ -146,7 +164,7 @@ void add_curves(const RunSource& source, stats::Cells cells, TableBuilder& table
     const std::size_t moments = curves.samples.size();
     for (std::size_t run = 0; run < curves.seeds.size(); ++run) {
       // The first moment at or past the run's end holds its final network.
-      const auto end = std::uint64_t{curves.trained[run]} * stats::samples_per_epoch(plan, cell);
+      const auto end = std::uint64_t{curves.trained[run]} * plan.rows(cell);
       for (std::size_t moment = 0; moment < moments; ++moment) {
         add_row(cell, curves.seeds[run], std::min(curves.samples[moment], end),
                 curves.points[run * moments + moment]);

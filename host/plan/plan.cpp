@@ -92,4 +92,17 @@ kernels::Settings Plan::settings(CellIndex cell) const {
   return data_->settings_at(point, data_->structure_at(point));
 }
 
+std::uint32_t Plan::max_epochs(CellIndex cell) const {
+  if (data_->spec.find_swept("max_epochs") != nullptr) return settings(cell).max_epochs;
+  return data_->structures.front().settings.max_epochs;
+}
+
+std::uint32_t Plan::rows(CellIndex cell) const {
+  return data_->structure_at(data_->point_of(cell)).rows;
+}
+
+kernels::Precision Plan::precision(CellIndex cell) const {
+  return data_->structure_at(data_->point_of(cell)).precision;
+}
+
 }  // namespace mlpsweep

@@ -70,6 +70,10 @@ class Plan {
   [[nodiscard]] std::uint32_t model_index(CellIndex cell) const;
   [[nodiscard]] const Model& model(CellIndex cell) const { return models()[model_index(cell)]; }
   [[nodiscard]] kernels::Settings settings(CellIndex cell) const;
+  // Parts of the above, for those that ask about every cell: these decode none of its rates.
+  [[nodiscard]] std::uint32_t max_epochs(CellIndex cell) const;
+  [[nodiscard]] std::uint32_t rows(CellIndex cell) const;
+  [[nodiscard]] kernels::Precision precision(CellIndex cell) const;
 
  private:
   std::shared_ptr<const PlanData> data_;

@@ -20,6 +20,7 @@ struct Structure {
   CellKey hash{};
   kernels::Settings settings;  // of its first cell
   kernels::Precision precision{};
+  std::uint32_t rows = 0;
   bool output_eta_is_eta = false;
   std::vector<std::uint32_t> positions;  // for each axis
   // An index into the models for each `variant`, or kIgnored where no cell needs one.

@@ -105,6 +105,7 @@ class Planner {
     structure.hash = Digest().add(built.hash).add_json(cell["init"]).finish();
     structure.settings = settings_of(cell);
     structure.precision = built.model.recipe.precision;
+    structure.rows = built.model.recipe.rows;
     structure.output_eta_is_eta = &cell["output_eta"] == &cell["eta"];
     for (std::size_t axis = 0; axis < spec_.swept.size(); ++axis) {
       structure.positions.push_back(shared_position(cell, point, axis));

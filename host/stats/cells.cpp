@@ -66,12 +66,6 @@ void count_status(Status status, Counts& counts) {
 
 }  // namespace
 
-std::uint32_t epoch_cap(const Plan& plan, CellIndex cell) { return plan.settings(cell).max_epochs; }
-
-std::uint32_t samples_per_epoch(const Plan& plan, CellIndex cell) {
-  return static_cast<std::uint32_t>(plan.model(cell).recipe.rows);
-}
-
 void read_cells(const RunSource& source, Cells cells, const CellReader& reader) {
   const std::uint64_t seeds = source.plan().seeds().count;
   Counts counts;
@@ -115,7 +109,7 @@ void summarise_cells(const RunSource& source, Cells cells,
     }
   };
   const auto done = [&](CellIndex cell, const Counts& counts) {
-    CellSummary summary{cell, epoch_cap(plan, cell), samples_per_epoch(plan, cell), counts, {}, {}};
+    CellSummary summary{cell, plan.max_epochs(cell), plan.rows(cell), counts, {}, {}};
     criterion.finish(summary, summary.criterion);
     for (std::size_t i = 0; i < milestone_count; ++i) {
       MilestoneSummary& milestone = summary.milestones.emplace_back();

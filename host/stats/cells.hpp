@@ -24,9 +24,6 @@ inline std::uint32_t epoch_reached(const Runs& runs, std::size_t row, Goal goal)
   return runs.status[row] == Status::converged ? runs.epochs[row] : kNever;
 }
 
-std::uint32_t epoch_cap(const Plan& plan, CellIndex cell);
-std::uint32_t samples_per_epoch(const Plan& plan, CellIndex cell);
-
 struct CellReader {
   // Rows [begin, end) belong to one cell, and follow those of the last call in seed order.
   std::function<void(const Runs& runs, std::size_t begin, std::size_t end)> rows;

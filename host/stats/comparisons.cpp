@@ -31,7 +31,7 @@ void read_seed_times(const RunSource& source, Cells cells, Goal goal, std::uint6
   };
   const auto done = [&](CellIndex cell, const Counts& counts) {
     require_finished(cell, counts);
-    visit(cell, SeedTimes(std::exchange(epochs, {}), samples_per_epoch(source.plan(), cell), cap));
+    visit(cell, SeedTimes(std::exchange(epochs, {}), source.plan().rows(cell), cap));
   };
   read_cells(source, cells, {rows, done});
 }
@@ -62,7 +62,7 @@ Contender describe_contender(CellIndex cell, const SeedTimes& times) {
 }  // namespace
 
 std::uint64_t sample_cap(const Plan& plan, CellIndex cell) {
-  return std::uint64_t{epoch_cap(plan, cell)} * samples_per_epoch(plan, cell);
+  return std::uint64_t{plan.max_epochs(cell)} * plan.rows(cell);
 }
 
 std::vector<Comparison> compare_pairs(const RunSource& source, const std::vector<Pair>& pairs,
@@ -93,7 +93,7 @@ Ranking rank_cells(const RunSource& source, Cells cells, Goal goal) {
                      [&](CellIndex cell, const Counts& counts, const Distribution& runs) {
                        ranking.counts += counts;
                        if (counts.missing > 0) return;
-                       const double rows = samples_per_epoch(plan, cell);
+                       const double rows = plan.rows(cell);
                        const double median = runs.median() * rows;
                        ranking.standings.push_back(
                            {cell, median <= cap ? median : kInfinity, runs.solved_by(cap / rows)});
@@ -137,7 +137,7 @@ Contest find_best(const RunSource& source, Cells cells, Goal goal) {
 Placement place_figure(const RunSource& source, Cells cells, Goal goal, double epochs) {
   const SeedRange seeds = source.plan().seeds();
   std::uint32_t cap = kNever;
-  for (const CellIndex cell : cells) cap = std::min(cap, epoch_cap(source.plan(), cell));
+  for (const CellIndex cell : cells) cap = std::min(cap, source.plan().max_epochs(cell));
   if (epochs > cap) {
     throw InputError(fmt::format(
         "the figure of {} epochs lies beyond the cap of {}: raise max_epochs to place it", epochs,

@@ -1,6 +1,7 @@
 #include "host/stats/curves.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 
 #include "host/stats/intervals.hpp"
@@ -13,7 +14,7 @@ CellCurves schedule_of(const Plan& plan, CellIndex cell) {
   const auto rows = static_cast<std::uint64_t>(model.recipe.rows);
   const auto batch = static_cast<std::uint64_t>(model.recipe.batch);
   const std::uint64_t epoch_updates = (rows + batch - 1) / batch;
-  const std::uint64_t last = epoch_cap(plan, cell) * epoch_updates;
+  const std::uint64_t last = plan.max_epochs(cell) * epoch_updates;
   CellCurves curves;
   const auto add = [&](std::uint64_t updates) {
     curves.samples.push_back(updates / epoch_updates * rows + updates % epoch_updates * batch);
@@ -69,7 +70,7 @@ Band curve_band(const CellCurves& curves, std::size_t moment, double CurvePoint:
   for (std::size_t i = moment; i < curves.points.size(); i += curves.samples.size()) {
     sorted.push_back(curves.points[i].*measure);
   }
-  std::ranges::sort(sorted);
+  boost::sort::pdqsort(sorted.begin(), sorted.end());
   Band band;
   for (std::size_t i = 0; i < band.size(); ++i) {
     const Ranks ranks = quantile_ranks(kBandPercents[i], curves.seeds.size());

@@ -24,7 +24,7 @@ Layout::Layout(Plan plan, std::uint32_t arithmetic)
       caps_(plan_.cell_count()) {
   for (CellIndex cell = 0; cell < keys_.size(); ++cell) {
     keys_[cell] = plan_.key(cell);
-    caps_[cell] = plan_.settings(cell).max_epochs;
+    caps_[cell] = plan_.max_epochs(cell);
   }
   const std::array<std::uint64_t, 3> parts{checksum(std::as_bytes(std::span(keys_))),
                                            checksum(std::as_bytes(std::span(caps_))), curve_seeds_};

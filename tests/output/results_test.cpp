@@ -69,6 +69,27 @@ TEST(Results, RunsJsonIsColumnsWithShortestNumbersAndNulls) {
 )");
 }
 
+TEST(Results, RunsKeepTheirRowsAcrossTheEndsOfParts) {
+  constexpr std::size_t kSeeds = 9000;
+  const Results results =
+      results_of(R"({"grid": {"bits": [2, 3]}, "seeds": 9000})", quicker_by_cell);
+  results.read(Rows::runs, {}, [&](const Table& part) {
+    EXPECT_LT(part.front().size(), kSeeds);
+    for (const Column& column : part) EXPECT_EQ(column.size(), part.front().size()) << column.name;
+  });
+  std::vector<std::uint32_t> cells;
+  Integers samples;
+  for (const CellIndex cell : {0, 1}) {
+    for (Seed seed = 0; seed < kSeeds; ++seed) {
+      cells.push_back(cell);
+      samples.push_back(quicker_by_cell(cell, seed).epochs * (4 << cell));
+    }
+  }
+  const Table table = results.table(Rows::runs);
+  EXPECT_EQ(std::get<Labels>(table.at(0).data).codes, cells);
+  EXPECT_EQ(std::get<Integers>(table.at(4).data), samples);
+}
+
 TEST(Results, ATableWithoutRowsKeepsItsColumns) {
   const Results results = results_of("{}", [](CellIndex, Seed) { return testing::not_finished(); });
   EXPECT_EQ(exported(results, Rows::runs, Format::csv), "seed,status,epochs,samples,error\n");

@@ -99,6 +99,8 @@ TEST(Plan, AgreesWithPlanningEachCombinationAlone) {
       EXPECT_EQ(plan.resolved(cell), single.resolved(0));
       EXPECT_EQ(plan.settings(cell).max_epochs, single.settings(0).max_epochs);
       EXPECT_TRUE(plan.model(cell).recipe == single.model(0).recipe);
+      EXPECT_EQ(plan.max_epochs(cell), single.settings(0).max_epochs);
+      EXPECT_EQ(plan.rows(cell), single.model(0).recipe.rows);
       const Json params = plan.params(cell++);
       for (const auto& param : params.items()) {
         if (param.key() == "hidden") continue;  // "N" stays in the params
