@@ -1,5 +1,6 @@
 """The machine under test, and how a contender is confined to a part of it."""
 
+import contextlib
 import os
 import platform
 import re
@@ -51,6 +52,9 @@ def launch(
     } | (variables or {})
     if core_count:
         command = ["taskset", "-c", ",".join(map(str, cores()[-core_count:])), *command]
+    # A child's peak memory starts at its parent's, which must first be reset to what is in use.
+    with contextlib.suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         child = subprocess.Popen(command, stdout=output, stderr=errors, env=environment, cwd=ROOT)

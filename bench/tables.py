@@ -1,6 +1,5 @@
 """Results as Markdown."""
 
-import math
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ from .operations.catalog import INTERFACES, OPERATIONS
 from .peers import label
 
 TIMES = "\N{MULTIPLICATION SIGN}"
+_WORDS = {True: "yes", False: "**no**", None: "not judged"}
 _FIGURES = {
     "rate": "{} updates/s",
     "seconds": "{} s of training",
@@ -123,17 +123,18 @@ def _target(target: Json) -> str:
 def _verdict(target: Json) -> str:
     if target["value"] is None:
         return "not measured"
-    word = {True: "yes", False: "**no**", None: "not judged"}[target["met"]]
-    return f"{word} ({number(target['value'])})"
+    return f"{_WORDS[target['met']]} ({number(target['value'])})"
 
 
 def _ranking(rows: list[Json]) -> str:
-    def line(row: Json) -> list[str]:
-        return [row["title"], number(row["rate"]), _share(row), *map(_verdict, row["targets"])]
+    def line(times: float, row: Json) -> list[str]:
+        verdict = "<br>".join(_WORDS[target["met"]] for target in row["targets"])
+        return [row["title"], number(row["rate"]), _share(row), number(times) + TIMES, verdict]
 
-    ranked = sorted(rows, key=lambda row: ratio(row, "jax-vmap") or math.inf)
+    ranked = [(times, row) for row in rows if (times := ratio(row, "jax-vmap"))]
     return _table(
-        ["recipe", "updates/s", "of the limit", f"≥ 1{TIMES} JAX vmap"], map(line, ranked)
+        ["recipe", "updates/s", "of the limit", "against JAX vmap", "no slower"],
+        (line(*pair) for pair in sorted(ranked, key=lambda pair: pair[0])),
     )
 
 

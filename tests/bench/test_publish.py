@@ -44,8 +44,10 @@ def test_a_ladder_lists_only_steps_of_one_unit_that_double_the_time():
 
 def test_a_random_recipe_shows_its_share_of_the_limit_and_its_verdict():
     slower = {"quantity": "jax-vmap", "least": 1, "most": None, "value": 0.5, "met": False}
-    wide = row("Some CPU", "wide", 2e8, limit=1e11, targets=[slower])
-    assert tables.section("Some CPU", [wide]).endswith("| 2e8 | 30% | **no** (0.5) |")
+    wide = row(
+        "Some CPU", "wide", 2e8, limit=1e11, targets=[slower], rivals={"jax-vmap": {"rate": 4e8}}
+    )
+    assert tables.section("Some CPU", [wide]).endswith(f"| 30% | 0.5{tables.TIMES} | **no** |")
 
 
 def test_operations_are_published_with_a_column_for_each_sweep(page):
