@@ -10,10 +10,14 @@ inline namespace MLPSWEEP_ISA {
 // What a table's columns are. Its chains then run along the other.
 enum class Columns { rows, weights };
 
+struct Never {
+  MLPSWEEP_INLINE bool operator()(int /*index*/) const { return false; }
+};
+
 template <Columns kColumns, int Units, int Width, class Start, class Factor, class Step,
-          class Finish>
+          class Finish, class IsZero = Never>
 MLPSWEEP_INLINE void chain_block(int unit, int column, int length, Start start, Factor factor,
-                                 Step step, Finish finish) {
+                                 Step step, Finish finish, IsZero is_zero = {}) {
   decltype(start(0, 0)) sum[Units][Width];
   const auto each = [&](auto visit) {
     MLPSWEEP_UNROLL
@@ -23,6 +27,7 @@ MLPSWEEP_INLINE void chain_block(int unit, int column, int length, Start start, 
     }
   };
   const auto advance = [&](int k) {
+    if (is_zero(k)) return;
     MLPSWEEP_UNROLL
     for (int a = 0; a < Units; ++a) {
       const auto own = factor(unit + a, k);
@@ -61,7 +66,7 @@ MLPSWEEP_INLINE void chain_band(int unit, int columns, int length, Parts... part
 }
 
 // For each slot a and column b: s = start(a, b); then s = step(s, factor(a, k), b, k) for each k
-// below `length`; then finish(s, a, b).
+// below `length`, unless is_zero(k) is given and says so; then finish(s, a, b).
 template <Columns kColumns, class Team, class... Parts>
 MLPSWEEP_INLINE void chains(const Team& /*team*/, int slots, int columns, int length,
                             Parts... parts) {

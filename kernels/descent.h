@@ -64,15 +64,10 @@ MLPSWEEP_INLINE T add_rows(T sum, Strip strip, Term term) {
   return sum;
 }
 
-// Extends each weight's chain over the rows in flight. If they are the whole batch, the hidden
-// layers are updated at once.
+// Extends the chains of the output layer's weights over the rows in flight.
 template <class Team>
-MLPSWEEP_PHASE void accumulate(Team& team, const UpdateRule<Team>& rule, Strip strip) {
+MLPSWEEP_INLINE void accumulate_output(Team& team, Strip strip) {
   using Real = RealOf<Team>;
-  const bool bias = team.recipe.bias;
-  const bool direct = Team::kFixed && team.layout.direct;
-
-  // Before the backward pass, so that a delta can take the register of its value.
   const Layer top = output_layer(team);
   chains<Columns::weights>(
       team, top.slots, top.units, strip.width,
@@ -80,42 +75,80 @@ MLPSWEEP_PHASE void accumulate(Team& team, const UpdateRule<Team>& rule, Strip s
       [&](int slot, int r) { return value(team, top, slot, r); },
       [&](Real sum, Real y, int k, int r) { return fma(output_delta(team, k, r), y, sum); },
       [&](Real sum, int slot, int k) { partial(team, output_weight(top, k, slot)) = sum; });
-  const int biases = bias ? top.units : 0;
+  const int biases = team.recipe.bias ? top.units : 0;
   MLPSWEEP_UNROLL_WEIGHTS
   for (int k = 0; k < biases; ++k) {
     Real& sum = partial(team, output_weight(top, k, -1));
     sum = add_rows(sum, strip, [&](int r) { return output_delta(team, k, r); });
   }
+}
 
+// The same for `slots` slots of hidden layer l, from slot `first`. A weight's chain goes from
+// start(i) to finish(sum, i), where i counts from the first of these slots' weights.
+template <class Team, class Start, class Finish>
+MLPSWEEP_INLINE void accumulate_hidden(Team& team, int l, int first, int slots, Strip strip,
+                                       Start start, Finish finish) {
+  using Real = RealOf<Team>;
+  const Layer layer = team.layout.layer[l];
+  const auto index = [&](int slot, int i) {
+    return hidden_weight(layer, slot, i) - layer.first_own;
+  };
+  const auto own_delta = [&](int slot, int r) { return delta(team, layer, first + slot, r); };
+  with_inputs(team, l, strip, [&](auto input, auto is_zero) {
+    chains<Columns::weights>(
+        team, slots, layer.inputs, strip.width,
+        [&](int slot, int i) { return start(index(slot, i)); }, own_delta,
+        [&](Real sum, Real d, int i, int r) {
+          return Team::kFixed && is_zero(i) ? sum : fma(d, input(i, r), sum);
+        },
+        [&](Real sum, int slot, int i) { finish(sum, index(slot, i)); });
+  });
+  // Without biases their sums stay 0, which a fixed recipe need not be told.
+  if (Team::kFixed && !team.recipe.bias) return;
+  MLPSWEEP_UNROLL_UNITS
+  for (int slot = 0; slot < slots; ++slot) {
+    const Real sum = start(index(slot, -1));
+    const auto term = [&](int r) { return own_delta(slot, r); };
+    finish(team.recipe.bias ? add_rows(sum, strip, term) : sum, index(slot, -1));
+  }
+}
+
+// Extends each weight's chain over the rows in flight. If they are the whole batch, the hidden
+// layers are updated at once.
+template <class Team>
+MLPSWEEP_PHASE void accumulate(Team& team, const UpdateRule<Team>& rule, Strip strip) {
+  using Real = RealOf<Team>;
+  const bool direct = team.layout.direct;
+  // Before the backward pass, so that a delta can take the register of its value.
+  accumulate_output(team, strip);
   backward(team, strip);
   each_hidden_layer(team, [&](int l) {
     const Layer layer = team.layout.layer[l];
-    const auto start = [&](int slot, int i) {
-      return direct ? Real(0) : partial(team, hidden_weight(layer, slot, i));
-    };
-    const auto finish = [&](Real sum, int slot, int i) {
-      if (direct) {
-        rule.with_update(team, Part::hidden, false, [&](const Update<Team>& update) {
-          update(hidden_weight(layer, slot, i), sum);
-        });
-      } else {
-        partial(team, hidden_weight(layer, slot, i)) = sum;
-      }
-    };
-    with_inputs(team, l, strip, [&](auto input, auto is_zero) {
-      chains<Columns::weights>(
-          team, layer.slots, layer.inputs, strip.width, start,
-          [&](int slot, int r) { return delta(team, layer, slot, r); },
-          [&](Real sum, Real d, int i, int r) {
-            return is_zero(i) ? sum : fma(d, input(i, r), sum);
-          },
-          finish);
-    });
-    if (!bias) return;
+    // A run-time recipe would need a copy of each block for each optimiser. So its gradients wait,
+    // a band of slots at a time, where they stay in the first-level cache.
+    const bool waits = direct && !Team::kFixed;
+    const int band = waits ? Team::kBlock.units : layer.slots;
+    const int stored = waits ? team.layout.own_output_count : layer.first_own;
     MLPSWEEP_UNROLL_UNITS
-    for (int slot = 0; slot < layer.slots; ++slot) {
-      const auto own_delta = [&](int r) { return delta(team, layer, slot, r); };
-      finish(add_rows(start(slot, -1), strip, own_delta), slot, -1);
+    for (int first = 0; first < layer.slots; first += band) {
+      const int slots = at_most(band, layer.slots - first);
+      const int own = hidden_weight(layer, first, -1);
+      accumulate_hidden(
+          team, l, first, slots, strip,
+          [&](int i) { return direct ? Real(0) : partial(team, stored + i); },
+          [&](Real sum, int i) {
+            if (direct && Team::kFixed) {
+              rule.with_update(team, Part::hidden, false,
+                               [&](const Update<Team>& update) { update(own + i, sum); });
+            } else {
+              partial(team, stored + i) = sum;
+            }
+          });
+      if (!waits) continue;
+      rule.with_update(team, Part::hidden, false, [&](const Update<Team>& update) {
+        const int count = slots * (1 + layer.inputs);
+        for (int i = 0; i < count; ++i) update(own + i, partial(team, stored + i));
+      });
     }
   });
 }
@@ -150,7 +183,8 @@ MLPSWEEP_PHASE void close_batch(Team& team, const UpdateRule<Team>& rule) {
     });
   };
   update_part(Part::output, 0, team.layout.own_output_count);
-  update_part(Part::hidden, team.layout.own_output_count, team.layout.size_of(Area::partial));
+  if (team.layout.direct) return;
+  update_part(Part::hidden, team.layout.own_output_count, team.layout.own_count);
 }
 
 }  // namespace MLPSWEEP_ISA

@@ -55,16 +55,28 @@ class Epoch {
   // Calls learn(position, strip) for the strips that start at `first`: one, or the unrolled rows.
   template <class Learn>
   MLPSWEEP_INLINE void each_unrolled(int first, int end, Learn learn) {
-    const Recipe& recipe = team_.recipe;
     const auto rows = static_cast<u32>(unrolled_rows());
-    if (rows == 1) return learn(static_cast<u32>(first), strip_of(team_, end - first));
-    // Without a bias, a delta that is not finite would reach no weight of an all-zero row.
-    const bool skips_zeros = recipe.input_levels[0] == 0 && recipe.bias;
+    if (rows == 1 && team_.recipe.batch > 1) {
+      return learn(static_cast<u32>(first), strip_of(team_, end - first));
+    }
     MLPSWEEP_UNROLL
     for (u32 low = 0; low < rows; ++low) {
-      learn((static_cast<u32>(first) & ~(rows - 1)) | low,
-            Strip{1, 1, skips_zeros ? ~low & (rows - 1) : 0});
+      const u32 position = (static_cast<u32>(first) & ~(rows - 1)) | low;
+      learn(position, Strip{1, 1, known_zeros(position, low)});
     }
+  }
+
+  // A GPU skips only the zeros that its compiler knows, which are those of `low`.
+  MLPSWEEP_INLINE u32 known_zeros(u32 position, u32 low) const {
+    const Recipe& recipe = team_.recipe;
+    if (recipe.input_levels[0] != 0 || recipe.order != Order::fixed) return 0;
+    // Skipping changes what becomes of a number that is not finite. It still ends the run if it
+    // reaches a bias, but a curve would show the difference.
+    if (!recipe.bias || team_.watch.curves) return 0;
+    if (!Team::kPredictsBranches) return ~low & static_cast<u32>(unrolled_rows() - 1);
+    if (recipe.task == Task::parity) return ~position;
+    const bool one_hot = recipe.task == Task::encoder && recipe.inputs <= 32;
+    return one_hot ? ~(1U << (recipe.inputs - 1 - position)) : 0;
   }
 
   MLPSWEEP_INLINE void train_online(int first) {
@@ -92,7 +104,7 @@ class Epoch {
         each_unrolled(start, start + left, [&](u32 position, Strip strip) {
           present(position, strip, rows);
           if constexpr (kIsVectorOfUnits<Team>) strip = without_idle_rows(team_, strip);
-          if (strip.count > 0) accumulate(team_, rule_, strip);
+          if (strip.count > 0 || team_.layout.direct) accumulate(team_, rule_, strip);
         });
       }
       team_.forget();

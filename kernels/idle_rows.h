@@ -30,18 +30,17 @@ MLPSWEEP_PHASE Strip without_idle_rows(Team& team, Strip strip) {
   }
   // Moving rows costs about what a few of them would.
   if (count > strip.count - 4) return strip;
-  const auto gather = [&](auto* rows) {
-    for (int r = 0; r < count; ++r) rows[r] = rows[busy[r]];
+  const auto gather = [&busy, count, length = team.layout.strip](auto* rows, int lines) {
+    for (int line = 0; line < lines; ++line, rows += length) {
+      for (int r = 0; r < count; ++r) rows[r] = rows[busy[r]];
+    }
   };
   const Layer layer = team.layout.layer[0];
-  for (int i = 0; i < recipe.inputs; ++i)
-    gather(&team.template board<Area::inputs>(on_board(team, i, 0)));
-  for (int slot = 0; slot < layer.slots; ++slot) {
-    gather(&value(team, layer, slot, 0));
-    if (tracks_saturation(recipe, recipe.activation)) gather(&delta(team, layer, slot, 0));
-  }
-  gather(&team.template board<Area::output_deltas>(0));
-  gather(&team.template board<Area::back_deltas>(0));
+  gather(&team.template board<Area::inputs>(0), recipe.inputs);
+  gather(&value(team, layer, 0, 0), layer.slots);
+  if (tracks_saturation(recipe, recipe.activation)) gather(&delta(team, layer, 0, 0), layer.slots);
+  gather(&team.template board<Area::output_deltas>(0), 1);
+  gather(&team.template board<Area::back_deltas>(0), 1);
   return {count, count};
 }
 

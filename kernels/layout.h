@@ -88,6 +88,7 @@ struct Layer {
   int first_weight = 0;  // among all weights, in the order of `init_weights`
   int first_own = 0;     // among a member's weights
   int first_slot = 0;    // among a member's values
+  int first_delta = 0;   // among its deltas, which begin with the top layer's
 };
 
 struct Layout : Strategy {
@@ -109,8 +110,7 @@ constexpr bool keeps(const Recipe& recipe, Area plane) {
   return plane == Area::base;
 }
 
-// A recipe that is not `fixed` when compiling cannot update directly, as each block of sums would
-// repeat every optimiser.
+// `fixed` says whether the recipe is known when compiling.
 constexpr Layout lay_out(const Recipe& recipe, const Strategy& strategy, bool fixed = true) {
   Layout layout;
   static_cast<Strategy&>(layout) = strategy;
@@ -122,6 +122,7 @@ constexpr Layout lay_out(const Recipe& recipe, const Strategy& strategy, bool fi
   int slots = 0;
   int most_slots = top_slots;
   int outgoing = 0;
+  int band = 0;
   int inputs = recipe.inputs;
   for (int l = 0; l < depth; ++l) {
     const int units = recipe.hidden[l];
@@ -132,16 +133,21 @@ constexpr Layout lay_out(const Recipe& recipe, const Strategy& strategy, bool fi
     if (l > 0 && !fixed && strategy.members > 1) {
       outgoing = at_least(outgoing, layout.layer[l - 1].slots * own * strategy.members);
     }
+    if (!fixed) band = at_least(band, at_most(own, strategy.block.units) * (1 + inputs));
     slots += own;
     most_slots = at_least(most_slots, own);
     inputs = units;
+  }
+  for (int l = 0; l < depth; ++l) {
+    Layer& layer = layout.layer[l];
+    layer.first_delta = slots - layer.first_slot - layer.slots;
   }
   // Without a hidden layer, the members share out the inputs as if they were one.
   if (depth == 0) slots = top_slots;
   layout.layer[depth] = {inputs, recipe.outputs,   top_slots, layout.weight_count,
                          0,      slots - top_slots};
   layout.weight_count += recipe.outputs * (1 + inputs);
-  layout.direct = fixed && recipe.batch <= strategy.strip;
+  layout.direct = recipe.batch <= strategy.strip;
   layout.shuffle_grid = grid_for(static_cast<u32>(recipe.rows));
 
   const auto reserve = [&](Area area, int size) { layout.size[static_cast<int>(area)] = size; };
@@ -149,7 +155,7 @@ constexpr Layout lay_out(const Recipe& recipe, const Strategy& strategy, bool fi
     if (keeps(recipe, static_cast<Area>(plane))) layout.size[plane] = layout.own_count;
   }
   if (recipe.batch > 1) {
-    reserve(Area::partial, layout.direct ? layout.own_output_count : layout.own_count);
+    reserve(Area::partial, layout.direct ? layout.own_output_count + band : layout.own_count);
   }
   if (recipe.batch > kTileRows) reserve(Area::total, layout.own_count);
   reserve(Area::values, slots * strategy.strip);

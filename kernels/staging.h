@@ -131,7 +131,7 @@ MLPSWEEP_PHASE void stage_number(Team& team, const RowOrder<Team>& order, RowSet
 struct Strip {
   int count = 1;
   int width = 1;
-  // Bits of the row that the compiler knows to be 0, where the input is then 0 too.
+  // Inputs that are 0 in every lane, and may be skipped. The last input is the lowest bit.
   u32 known_zeros = 0;
 };
 
@@ -140,10 +140,6 @@ MLPSWEEP_INLINE Strip strip_of(const Team& team, int rows_left) {
   const int strip = team.layout.strip;
   const int count = strip == 1 || rows_left > strip ? strip : rows_left;
   return {count, Team::kFixed ? strip : count};
-}
-
-MLPSWEEP_INLINE bool is_known_zero(const Recipe& recipe, Strip strip, int input) {
-  return strip.known_zeros != 0 && ((strip.known_zeros >> (recipe.inputs - 1 - input)) & 1) != 0;
 }
 
 // Stages the rows of `set` whose numbers are number_of(0), number_of(1) and so on.

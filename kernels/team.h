@@ -10,7 +10,8 @@
 //
 // A Real differs between members, and a Common does not. A Word is the integer that goes with a
 // Common. A team has `recipe`, `watch`, `layout` and its job's `data`. The recipe and the
-// layout are constants if kFixed. It supplies:
+// layout are constants if kFixed, and it may branch on a row's bits if kPredictsBranches. It
+// supplies:
 //
 //   own<Area>(i), other<Area>(i, member)   an entry of this member or of another one
 //   board<Area>(i)                         an entry of the whole team

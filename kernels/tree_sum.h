@@ -49,16 +49,10 @@ MLPSWEEP_INLINE auto sum_neighbours_by_halves(Term term) {
   }
 }
 
-// A member's part of a sum by halves over a layer's units.
+// A member's part of a sum by halves over more than kTreeLeaf slots.
 template <class Team, class Term>
-MLPSWEEP_INLINE auto sum_slots(Team& team, int slots, Term term) {
-  using Sum = decltype(term(0));
-  if (slots == 1) return term(0);
-  // Adding -0 changes nothing, and the compiler knows it.
-  const auto padded = [&](int i) { return i < slots ? term(i) : Sum(-0.0F); };
-  if (slots <= 4) return sum_by_halves<4>(padded);
-  if (slots <= kTreeLeaf) return sum_by_halves<kTreeLeaf>(padded);
-
+MLPSWEEP_INLINE auto sum_many_slots(Team& team, int slots, Term padded) {
+  using Sum = decltype(padded(0));
   const int leaves = power_of_two_up(slots) / kTreeLeaf;
   const auto sum = [&](int i) -> Sum& {
     return reinterpret_cast<Sum&>(team.template own<Area::tree>(i * kRealsIn<Sum>));
@@ -73,7 +67,26 @@ MLPSWEEP_INLINE auto sum_slots(Team& team, int slots, Term term) {
     if (i < width) width /= 2;
     sum(i - width) = sum(i - width) + sum(i);
   }
-  return sum(0);
+  return Sum(sum(0));
+}
+
+template <class Work>
+MLPSWEEP_PHASE auto out_of_line(Work work) {
+  return work();
+}
+
+// A member's part of a sum by halves over a layer's units.
+template <class Team, class Term>
+MLPSWEEP_INLINE auto sum_slots(Team& team, int slots, Term term) {
+  using Sum = decltype(term(0));
+  if (slots == 1) return term(0);
+  // Adding -0 changes nothing, and the compiler knows it.
+  const auto padded = [&](int i) { return i < slots ? term(i) : Sum(-0.0F); };
+  if (slots <= 4) return sum_by_halves<4>(padded);
+  if (slots <= kTreeLeaf) return sum_by_halves<kTreeLeaf>(padded);
+  if constexpr (kRealsIn < Sum >> 1) return sum_many_slots(team, slots, padded);
+  // Or every row of a small network would pay for setting up these loops.
+  return out_of_line([&] { return sum_many_slots(team, slots, padded); });
 }
 
 }  // namespace MLPSWEEP_ISA

@@ -21,6 +21,7 @@ class GpuTeam {
 
   static constexpr bool kFixed = true;
   static constexpr bool kCanRecord = true;
+  static constexpr bool kPredictsBranches = false;
   static constexpr Recipe recipe = Program::kRecipe;
   static constexpr Watch watch = Program::kWatch;
   static constexpr Layout layout = lay_out(recipe, Program::kStrategy);

@@ -11,12 +11,11 @@ namespace {
 template <int Index>
 struct Program {
   static constexpr kernels::Recipe kRecipe = kCommonRecipes[Index];
-  static constexpr int kUnrolledRows = 16;  // 1.1 times as fast as 4 on Zen 5
 };
 
 template <int Index>
 Trainer* make_common(const TrainerSpec& spec) {
-  using Lanes = kernels::VectorOfRuns<float, kVectorsOfCommonRecipe>;
+  using Lanes = kernels::VectorOfRuns<float, kManyVectors>;
   return new kernels::TeamTrainer<
       kernels::CpuTeam<Lanes, kernels::FixedMemory<Lanes, Program<Index>>>>(spec);
 }

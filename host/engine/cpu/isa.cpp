@@ -44,8 +44,7 @@ bool is_compiled_in(const TrainerSpec& spec) {
 
 int Isa::lanes(const TrainerSpec& spec) const {
   if (vector_bytes == 0 || spec.spread == Spread::units) return 1;
-  const int many = is_compiled_in(spec) ? kVectorsOfCommonRecipe : kManyVectors;
-  return elements(spec.recipe) * (spec.spread == Spread::many_runs ? many : 1);
+  return elements(spec.recipe) * (spec.spread == Spread::many_runs ? kManyVectors : 1);
 }
 
 std::unique_ptr<Trainer> Isa::make_trainer(const TrainerSpec& spec) const {

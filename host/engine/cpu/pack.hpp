@@ -32,7 +32,7 @@ Result each_vector(Op op, const Packs&... packs) {
 template <class Tag, int Vectors>
 struct Mask {
   static constexpr int kVectors = Vectors;
-  hn::Mask<Tag> vector[Vectors];
+  mutable hn::Mask<Tag> vector[Vectors];  // see VectorGroup
 
   friend LaneSet lanes_where(const Mask& mask) {
     LaneSet lanes = 0;
@@ -60,17 +60,13 @@ struct VectorGroup {
   static constexpr int kVectors = Vectors;
   static constexpr int kElements = Vectors * static_cast<int>(hn::MaxLanes(Tag()));
 
-  Vector vector[Vectors];
+  // Never changed through a const. But g++ 12 keeps a const struct in memory unless it has a
+  // mutable member, and the stores make small networks take 1.2 times as long.
+  mutable Vector vector[Vectors];
 
   VectorGroup() = default;
   explicit VectorGroup(Element value) {
     each_index<Vectors>([&](int i) { vector[i] = hn::Set(Tag(), value); });
-  }
-  // g++ copies a plain struct through memory in halves of a vector, and the next load then stalls.
-  VectorGroup(const VectorGroup& other) { *this = other; }
-  VectorGroup& operator=(const VectorGroup& other) {  // NOLINT(*-self-assignment)
-    each_index<Vectors>([&](int i) { vector[i] = other.vector[i]; });
-    return *this;
   }
 
   MLPSWEEP_LANEWISE(Self, operator+, hn::Add(a, b))

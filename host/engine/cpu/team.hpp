@@ -5,6 +5,7 @@
 #include <new>
 
 #include "host/engine/cpu/trainer.hpp"
+#include "kernels/activation.h"
 #include "kernels/team.h"
 
 namespace mlpsweep::kernels {
@@ -58,8 +59,11 @@ class OpenMemory {
 
   explicit OpenMemory(const Recipe& given)
       : recipe(given),
-        layout(
-            lay_out(given, {Lanes::kMembers, at_most(given.batch, Lanes::kLongestStrip)}, false)) {
+        layout(lay_out(given,
+                       {.members = Lanes::kMembers,
+                        .strip = at_most(given.batch, Lanes::kLongestStrip),
+                        .block = Lanes::kBlock},
+                       false)) {
     const auto own_bytes = sizeof(typename Lanes::Real) * length_of(layout, false);
     const auto bytes = own_bytes + sizeof(typename Lanes::Common) * length_of(layout, true);
     block_ = static_cast<char*>(std::memset(::operator new(bytes, kAlignment), 0, bytes));
@@ -69,6 +73,12 @@ class OpenMemory {
           is_board(area)
               ? block_ + own_bytes + sizeof(typename Lanes::Common) * start_of(layout, area, true)
               : block_ + sizeof(typename Lanes::Real) * start_of(layout, area, false);
+    }
+    // In a batch the top layer's values are done with before its deltas are made. Sharing their
+    // place halves what a strip takes of the first-level cache.
+    if (recipe.batch > 1 && !tracks_saturation(recipe, recipe.activation)) {
+      const int top = layout.layer[recipe.hidden_layers].first_slot;
+      areas_[static_cast<int>(Area::deltas)] = &own<Area::values>(top * layout.strip);
     }
   }
   OpenMemory(const OpenMemory&) = delete;
@@ -92,14 +102,15 @@ class OpenMemory {
   void* areas_[kAreas];
 };
 
-// A recipe that is compiled in, as Program::kRecipe.
+// A recipe that is compiled in, as Program::kRecipe. Its rows are not unrolled: on Zen 5, that
+// outgrows the cache of decoded instructions, and takes 1.3 times as long.
 template <class Lanes, class Program>
 class FixedMemory {
  public:
   static constexpr bool kFixed = true;
   static constexpr bool kCanRecord = false;
   static constexpr Recipe recipe = Program::kRecipe;
-  static constexpr Layout layout = lay_out(recipe, {.unrolled_rows = Program::kUnrolledRows});
+  static constexpr Layout layout = lay_out(recipe, {});
 
   explicit FixedMemory(const Recipe& /*same*/) {}
 
@@ -132,6 +143,7 @@ template <class Lanes, class Memory = OpenMemory<Lanes>>
 struct CpuTeam : Lanes, Memory {
   using Scalar = ScalarOf<typename Lanes::Real>;
   static constexpr int kThreads = 1;
+  static constexpr bool kPredictsBranches = true;
 
   const Watch watch;
   const JobData<Scalar> data;

@@ -37,9 +37,8 @@ class Trainer {
 };
 
 // For Spread::many_runs. On Zen 5, 4 is 1.3 times as fast as 2 on 4-5-1 with a run-time recipe, and
-// 2 is 1.1 to 1.3 times as fast as 4 on 4-4-1 with a fixed one.
+// 1.1 to 1.2 times on 4-4-1 with a fixed one.
 inline constexpr int kManyVectors = 4;
-inline constexpr int kVectorsOfCommonRecipe = 2;
 // Rows in flight times vectors: few, so that the values of all lanes stay in the first-level cache.
 inline constexpr int kStripVectors = 16;
 
