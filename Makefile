@@ -37,7 +37,7 @@ test-long: configure
 
 bench: override SETUP += bench
 bench: configure
-	$(build) mlpsweep_cli _core operations_client
+	$(build) mlpsweep_cli _core kernels_bench operations_client
 	@scripts/setup-python bench $$(nvidia-smi -L >/dev/null 2>&1 && echo bench-gpu)
 	.venv/bin/python -m bench --program $(BUILD)/mlpsweep $(BENCH)
 

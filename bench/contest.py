@@ -11,9 +11,10 @@ from . import BenchError, Json, datasets, hardware, timing
 from .limit import Limits, multiply_adds, weight_count
 from .peers.job import Job, Witness
 from .program import Program, Training
-from .workloads import ONE_AT_A_TIME, Target, Workload
+from .workloads import AUTO_NEAR_BEST, ONE_AT_A_TIME, Target, Workload
 
 _WITNESSES = 4
+_FEW_RUNS = 10
 _MOST_CHECKED_RUNS = 2**20  # runs.json must be written, and quick to read
 _SPARSE_KEYS = ("bits", "input_levels", "target_levels", "relevant_bits", "train_size")
 
@@ -44,6 +45,8 @@ class Contest:
         # A core's limit is in multiply-adds, so its other instructions do not count.
         counted = workload.instructions if workload.setting.device == "cuda" else None
         instructions: float = counted or multiply_adds(entry.widths)
+        if _may_skip_rows(timed.summary["spec"], workload, entry):
+            instructions = weight_count(entry.widths)
         if workload.split:
             rivals[ONE_AT_A_TIME], instructions = self._one_at_a_time(workload, entry)
         if baseline := workload.baseline:
@@ -65,6 +68,8 @@ class Contest:
             "limit": self.limits.of(workload.setting, timed.summary["spec"]["precision"]),
             "rivals": rivals,
         }
+        if AUTO_NEAR_BEST in workload.targets:
+            row |= self._race_kernels(workload, entry)
         row["targets"] = [_judge(target, row, self.scale) for target in workload.targets]
         return row
 
@@ -88,6 +93,17 @@ class Contest:
         else:
             timed = timing.best_of_repeats(lambda: program.train(spec, setting), self.scale)
         return _Entry(spec, checked, timed, widths, rows)
+
+    def _race_kernels(self, workload: Workload, entry: _Entry) -> Json:
+        """Sets `auto` against the best kernel, with the device full and with few runs."""
+        shares, races = [], {}
+        for runs in entry.timed.summary["cell_count"] * entry.spec["seeds"], _FEW_RUNS:
+            race = self.program.race_kernels(entry.spec | {"seeds": runs}, workload.setting)
+            if not race:
+                return {}
+            races[str(runs)] = race
+            shares.append(race[0]["rate"] / max(kernel["rate"] for kernel in race))
+        return {"kernels": races, "auto": min(shares)}
 
     def _one_at_a_time(self, workload: Workload, entry: _Entry) -> tuple[Json, float]:
         """Trains each shape as a sweep of its own. Also gives an update's mean multiply-adds."""
@@ -206,6 +222,16 @@ def _table(workload: Workload) -> tuple[datasets.Array, datasets.Array]:
 def _batch(spec: Json, rows: int) -> int:
     batch = spec.get("batch", 1)
     return rows if batch == "full" else min(int(batch), rows)
+
+
+def _may_skip_rows(spec: Json, workload: Workload, entry: _Entry) -> bool:
+    """Whether only the forward pass is sure to be made; see kernels/idle_rows.h."""
+    return (
+        workload.setting.device == "cpu"
+        and (spec["loss"], spec["output_activation"]) == ("hinge", "linear")
+        and entry.widths[2:] == [1]
+        and _batch(spec, entry.rows) > 1
+    )
 
 
 def _widths(replay: Json) -> list[int]:

@@ -1,13 +1,19 @@
-// Times the GPU kernels that can train a sweep against the one that `auto` picks.
-//   kernels_bench [SWEEP_JSON...]
+// Times the kernels that can train a sweep's first cell, and prints them as JSON. The first is the
+// one that `auto` picks.
+//   kernels_bench SWEEP_FILE cpu|cuda
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
+#include <cmath>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "host/engine/cpu/cpu_device.hpp"
+#include "host/engine/cpu/tuning.hpp"
 #include "host/engine/cuda/cuda_gpu.hpp"
 #include "host/engine/gpu/forecast.hpp"
 #include "host/engine/gpu/gpu_device.hpp"
@@ -18,103 +24,121 @@ namespace {
 
 using namespace mlpsweep;  // NOLINT(google-build-using-namespace)
 
-constexpr std::size_t kCandidates = 6;
-constexpr double kSecondsEach = 0.4;
+constexpr std::size_t kMostGpuKernels = 6;
+constexpr double kLeastSeconds = 0.1;
+constexpr kernels::u32 kCheckedEpochs = 2;
 
-const std::vector<std::string> kSweeps = {
-    R"({"seeds": 500000})",
-    R"({"alpha": 0.9, "seeds": 2000})",
-    R"({"bits": 8, "seeds": 200000})",
-    R"({"bits": 6, "hidden": [13], "alpha": 0.9, "order": "shuffle", "seeds": 100000})",
-    R"({"bits": 8, "hidden": [16], "batch": "full", "eta": 0.01, "seeds": 50000})",
-    R"({"bits": 6, "hidden": [24, 24], "optimizer": "adam", "eta": 0.01, "batch": 16, "seeds": 20000})",
-    R"({"task": "sparse_parity", "bits": 20, "hidden": [256], "activation": "relu", "loss": "hinge",
-        "init": "fan_in", "eta": 0.003, "batch": 32, "seeds": 4000})",
-    R"({"task": "sparse_parity", "bits": 40, "hidden": [256], "activation": "relu", "loss": "hinge",
-        "init": "fan_in", "eta": 0.003, "batch": 32, "seeds": 4000})",
-    R"({"task": "sparse_parity", "bits": 40, "hidden": [1024], "activation": "relu", "loss": "hinge",
-        "init": "fan_in", "eta": 0.003, "batch": 32, "seeds": 1000})"};
+struct Kernel {
+  std::string name;
+  double epoch_seconds;  // as forecast, for all runs
+  std::function<std::unique_ptr<engine::Device>()> open;
+};
 
-struct Errors final : engine::Listener {
-  std::vector<double> of_seed;
+std::vector<Kernel> cpu_kernels(const Model& model, double runs) {
+  const cpu::Isa& isa = cpu::choose_isa("auto");
+  const cpu::Spread chosen = cpu::choose_spread(isa, model.recipe, model.watch, runs);
+  std::vector<Kernel> all;
+  for (const cpu::Spread spread : cpu::kSpreads) {
+    const cpu::TrainerSpec spec = {model.recipe, model.watch, spread};
+    const auto open = [spread] { return cpu::open_cpu({.threads = 1}, spread); };
+    all.insert(spread == chosen ? all.begin() : all.end(),
+               {open()->describe_kernel(model, 1),
+                cpu::epoch_seconds(isa, spec) * std::ceil(runs / isa.lanes(spec)), open});
+  }
+  return all;
+}
+
+// Compiling takes seconds for each, so only those with the best forecasts are tried.
+std::vector<Kernel> gpu_kernels(const Model& model, double runs) {
+  const std::shared_ptr<gpu::Gpu> gpu = cuda::open_cuda(0);
+  const gpu::Limits limits = gpu->limits();
+  std::vector<Kernel> all;
+  for (const gpu::Variant& variant :
+       gpu::fitting_variants(model.recipe, model.watch, gpu::Kernel::automatic, limits)) {
+    const kernels::Layout& layout = variant.layout;
+    const auto letter = [](kernels::Place place) { return "rsg"[static_cast<int>(place)]; };
+    all.push_back({fmt::format("{}; strip {}, places {}{}{}{}", variant.describe(), layout.strip,
+                               letter(layout.weights), letter(layout.state), letter(layout.values),
+                               letter(layout.boards)),
+                   gpu::forecast_epoch(variant, limits, runs),
+                   [gpu, variant] { return gpu::open_gpu(gpu, gpu::only(variant)); }});
+  }
+  std::ranges::stable_sort(all, {}, &Kernel::epoch_seconds);
+  all.resize(std::min(all.size(), kMostGpuKernels));
+  return all;
+}
+
+struct Training final : engine::Listener {
+  std::vector<double> errors;  // by seed, and -1 for a run that diverged
+  double seconds = 0;
+  double updates = 0;
+
+  Training(const Kernel& kernel, const Plan& plan, kernels::u32 epochs)
+      : errors(plan.seeds().count) {
+    std::vector<std::unique_ptr<engine::Device>> devices;
+    devices.push_back(kernel.open());
+    engine::Engine engine(std::move(devices));
+    kernels::Settings settings = plan.settings(0);
+    settings.max_epochs = epochs;
+    engine::Control control;
+    const auto start = std::chrono::steady_clock::now();
+    engine.train({{{&plan.model(0), false, {{0, 0, errors.size()}}, {}}},
+                  [&](CellIndex /*cell*/) { return settings; }},
+                 *this, control);
+    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    updates = static_cast<double>(control.samples);
+  }
 
   void finished(Runs&& runs) override {
-    for (std::size_t i = 0; i < runs.size(); ++i) of_seed.at(runs.seed[i]) = runs.error[i];
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      errors.at(runs.seed[i]) = std::isnan(runs.error[i]) ? -1 : runs.error[i];
+    }
   }
   void saved(std::vector<engine::SavedRun>&& /*runs*/) override {}
 };
 
-struct Timing {
-  double seconds;
-  std::vector<double> errors;
-};
-
-Timing time_variant(const std::shared_ptr<gpu::Gpu>& device, const gpu::Variant& variant,
-                    const Plan& plan, kernels::u32 epochs) {
-  std::vector<std::unique_ptr<engine::Device>> devices;
-  devices.push_back(gpu::open_gpu(device, gpu::only(variant)));
-  engine::Engine engine(std::move(devices));
-  kernels::Settings settings = plan.settings(0);
-  settings.max_epochs = epochs;
-  Errors errors;
-  errors.of_seed.resize(plan.seeds().count);
-  engine::Control control;
-  const auto start = std::chrono::steady_clock::now();
-  engine.train({{{&plan.model(0), false, {{0, 0, plan.seeds().count}}, {}}},
-                [&](CellIndex /*cell*/) { return settings; }},
-               errors, control);
-  return {std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
-          errors.of_seed};
-}
-
-// Returns whether every kernel gave the same results.
-bool compare_variants(const std::shared_ptr<gpu::Gpu>& device, const std::string& text) {
-  const Plan plan = Sweep::from_json(text, {}, {"stop=cap", "check=during"}).plan();
-  const Model& model = plan.model(0);
-  const auto runs = static_cast<double>(plan.seeds().count);
-  const gpu::Limits limits = device->limits();
-  const auto forecast = [&](const gpu::Variant& variant) {
-    return gpu::forecast_epoch(variant, limits, runs);
-  };
-  auto variants = gpu::fitting_variants(model.recipe, model.watch, gpu::Kernel::automatic, limits);
-  std::ranges::stable_sort(variants, {}, forecast);
-  const auto epochs =
-      static_cast<kernels::u32>(std::max(kSecondsEach / forecast(variants.at(0)), 1.0));
-  const double updates = runs * model.recipe.rows * epochs;
-
-  fmt::print("{}\n  updates/s   forecast  to auto  threads  strip  places\n", text);
-  std::vector<Timing> timings;
-  for (std::size_t i = 0; i < std::min(kCandidates, variants.size()); ++i) {
-    const kernels::Layout& layout = variants[i].layout;
-    time_variant(device, variants[i], plan, 1);  // compiles it
-    timings.push_back(time_variant(device, variants[i], plan, epochs));
-    const auto letter = [](kernels::Place place) { return "rsg"[static_cast<int>(place)]; };
-    fmt::print("  {:9.3g}  {:9.3g}  {:7.2f}  {:7}  {:5}  {}{}{}{}{}\n",
-               updates / timings[i].seconds, updates / epochs / forecast(variants[i]),
-               timings[0].seconds / timings[i].seconds, layout.members, layout.strip,
-               letter(layout.weights), letter(layout.state), letter(layout.values),
-               letter(layout.boards),
-               timings[i].errors == timings[0].errors ? "" : "  DIFFERENT RESULTS");
-    std::fflush(stdout);
+nlohmann::json race(const std::vector<Kernel>& kernels, const Plan& plan) {
+  // These also compile the kernels.
+  const Training reference(kernels.at(0), plan, kCheckedEpochs);
+  for (const Kernel& kernel : kernels) {
+    if (Training(kernel, plan, kCheckedEpochs).errors != reference.errors) {
+      throw std::runtime_error("this kernel gave other results than auto: " + kernel.name);
+    }
   }
-  return std::ranges::all_of(timings,
-                             [&](const Timing& each) { return each.errors == timings[0].errors; });
+  // All train for as long, as starting a run takes time too.
+  kernels::u32 epochs = kCheckedEpochs;
+  while (epochs < kernels::kMaxEpochs / 2 &&
+         Training(kernels[0], plan, epochs).seconds < kLeastSeconds) {
+    epochs *= 2;
+  }
+  const double updates = static_cast<double>(plan.seeds().count) * plan.model(0).recipe.rows;
+  nlohmann::json results;
+  for (const Kernel& kernel : kernels) {
+    double rate = 0;
+    double spent = 0;
+    for (int turn = 0; turn < 3 && spent < 10 * kLeastSeconds; ++turn) {
+      const Training training(kernel, plan, epochs);
+      rate = std::max(rate, training.updates / training.seconds);
+      spent += training.seconds;
+    }
+    results.push_back(
+        {{"name", kernel.name}, {"rate", rate}, {"forecast", updates / kernel.epoch_seconds}});
+  }
+  return results;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::shared_ptr<gpu::Gpu> device = cuda::open_cuda(0);
-  fmt::print(
-      "{}\nplaces: weights, optimiser state, values and rows, in (r)egisters, (s)hared or (g)lobal "
-      "memory\n",
-      device->name());
-  bool same = true;
-  for (const std::string& text :
-       argc > 1 ? std::vector<std::string>(argv + 1, argv + argc) : kSweeps) {
-    same = compare_variants(device, text) && same;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() != 2 || (words[1] != "cpu" && words[1] != "cuda")) {
+    throw std::runtime_error("usage: kernels_bench SWEEP_FILE cpu|cuda");
   }
-  return same ? 0 : 1;
+  const Plan plan = Sweep::from_file(words[0], {"stop=cap"}).plan();
+  const auto runs = static_cast<double>(plan.seeds().count);
+  const auto list = words[1] == "cpu" ? cpu_kernels : gpu_kernels;
+  fmt::print("{}\n", race(list(plan.model(0), runs), plan).dump(1));
+  return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "kernels_bench: {}\n", error.what());
   return 1;

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import BenchError, Json, hardware
@@ -75,6 +75,14 @@ class Program:
         arguments = ["replay", self._save(spec), "--where", str(cell), "--seed", str(seed)]
         return dict(json.loads(self._call(arguments).output))
 
+    def race_kernels(self, spec: Json, setting: Setting) -> list[Json] | None:
+        """The rate of each kernel, that of `auto` first; None if their timer is not built."""
+        timer = replace(self, path=self.path.parent / "bench" / "kernels_bench")
+        if not timer.path.exists():
+            return None
+        process = timer._call([self._save(spec), setting.device], setting.cores)
+        return list(json.loads(process.output))
+
     def _save(self, spec: Json) -> str:
         path = self.scratch / "sweep.json"
         path.write_text(json.dumps(spec))
@@ -89,6 +97,7 @@ class Program:
         process = hardware.launch([str(self.path), *arguments], cores, variables)
         if process.status != 0:
             raise BenchError(
-                f"mlpsweep {arguments[0]} exited with {process.status}: {process.errors[-600:]}"
+                f"{self.path.name} {arguments[0]} exited with {process.status}: "
+                f"{process.errors[-600:]}"
             )
         return process

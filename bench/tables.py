@@ -15,6 +15,7 @@ _FIGURES = {
     "process_seconds": "{} s in all",
     "overhead_seconds": "{} s beside training",
     "peak_gb": "{} GB",
+    "auto": "{} of the best kernel",
 }
 
 
@@ -127,14 +128,13 @@ def _verdict(target: Json) -> str:
 
 
 def _ranking(rows: list[Json]) -> str:
-    def line(times: float, row: Json) -> list[str]:
-        verdict = "<br>".join(_WORDS[target["met"]] for target in row["targets"])
-        return [row["title"], number(row["rate"]), _share(row), number(times) + TIMES, verdict]
+    def line(row: Json) -> list[str]:
+        return [row["title"], number(row["rate"]), _share(row), *map(_verdict, row["targets"])]
 
     ranked = [(times, row) for row in rows if (times := ratio(row, "jax-vmap"))]
     return _table(
-        ["recipe", "updates/s", "of the limit", "against JAX vmap", "no slower"],
-        (line(*pair) for pair in sorted(ranked, key=lambda pair: pair[0])),
+        ["recipe", "updates/s", "of the limit", *map(_target, rows[0]["targets"])],
+        (line(row) for _, row in sorted(ranked, key=lambda pair: pair[0])),
     )
 
 

@@ -4,7 +4,7 @@ import random
 
 from . import Json
 from .program import Setting
-from .workloads import FIXED_WORK, SPARSE, Target, Workload
+from .workloads import AUTO_NEAR_BEST, FIXED_WORK, SPARSE, Target, Workload
 
 LADDERS = {"online": FIXED_WORK | {"bits": 4}, "batch": SPARSE | {"bits": 20, "train_size": 256}}
 _EFFORT = 0.25
@@ -50,7 +50,7 @@ def random_recipe(seed: int, setting: Setting) -> Workload:
     words += [f"batch {spec['batch']}", f"check {spec['check']}"]
     words += [key for key in ("alpha", "weight_decay", "curves") if spec.get(key)]
     title = f"{seed}: {task} of {rows} rows, {shape}, {', '.join(words)}"
-    peers, targets = ("jax-vmap",), (Target("jax-vmap", least=1),)
+    peers, targets = ("jax-vmap",), (Target("jax-vmap", least=1), AUTO_NEAR_BEST)
     return Workload("wide", title, setting, spec, peers, targets, table=table, effort=_EFFORT)
 
 

@@ -37,6 +37,7 @@ class Workload:
         return self.spec.get("stop") == "cap"
 
 
+AUTO_NEAR_BEST = Target("auto", least=1 / 1.1)
 FIXED_WORK: Json = {"stop": "cap", "check": "during"}
 MAIN_GRID: Json = {
     "bits": 4,
@@ -124,7 +125,7 @@ def _two_cores() -> Workload:
 def _against_vmap(name: str, setting: Setting, specs: Json, ratio: float) -> list[Workload]:
     target = Target("jax-vmap", least=ratio)
     return [
-        Workload(name, title, setting, spec, ("jax-vmap",), (target,))
+        Workload(name, title, setting, spec, ("jax-vmap",), (target, AUTO_NEAR_BEST))
         for title, spec in specs.items()
     ]
 
@@ -159,15 +160,25 @@ WORKLOADS = [
         GPU,
         (50_000, 100_000),
         Target("seconds", most=4.5),
+        AUTO_NEAR_BEST,
         Target("cuda", least=2),
         Target("jax-arrays", least=12),
         _LITTLE_OVERHEAD,
         peers=("cuda", "jax-arrays", "torch", "jax-vmap"),
     ),
     _main_grid("tail", GPU, (20_000, 1_000_000), Target("seconds", most=7), peers=("cuda",)),
-    _main_grid("small", GPU, (1000, 200_000), Target("seconds", most=0.73), peers=("cuda",)),
+    _main_grid(
+        "small", GPU, (1000, 200_000), Target("seconds", most=0.73), AUTO_NEAR_BEST, peers=("cuda",)
+    ),
     _main_grid("block", Setting("cuda", kernel="block"), None, Target("rate", least=1e10)),
-    Workload("parity8", "8-8-1, online", GPU, _PARITY8, ("cuda",), (Target("rate", least=7e10),)),
+    Workload(
+        "parity8",
+        "8-8-1, online",
+        GPU,
+        _PARITY8,
+        ("cuda",),
+        (Target("rate", least=7e10), AUTO_NEAR_BEST),
+    ),
     *_against_vmap("batch8", GPU, {"8-16-1, full batch": _BATCH8}, 4),
     *_against_vmap("sparse", GPU, _SPARSE_SHAPES, 3),
     *_whole_processes(GPU, Target("process_seconds", most=3)),
@@ -180,6 +191,7 @@ WORKLOADS = [
         None,
         Target("fann", least=30),
         Target("numpy", least=6),
+        AUTO_NEAR_BEST,
         peers=("fann", "numpy", "jax-arrays", "jax-vmap", "torch"),
     ),
     *_against_vmap("cpu-wide", ONE_CORE, {"8-16-1, full batch": _BATCH8} | _SPARSE_SHAPES, 2),

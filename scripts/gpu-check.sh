@@ -8,7 +8,7 @@
 # benchmarks. docs/benchmarks.md describes the stages.
 set -uo pipefail
 
-stages=(tests memcheck racecheck identical kernels million grid shapes mixed wide
+stages=(tests memcheck racecheck identical million grid shapes mixed wide
   ladder-online ladder-batch)
 
 usage() {
@@ -60,7 +60,6 @@ run_stage() {
     tests) gpu_tests ;;
     memcheck | racecheck) gpu_tests compute-sanitizer --tool "$stage" --error-exitcode 1 ;;
     identical) identical ;;
-    kernels) "$build/bench/kernels_bench" ;;
     million) bench --only million ;;
     grid) bench --only tail small block check ;;
     shapes) bench --only parity8 batch8 sparse short map ;;

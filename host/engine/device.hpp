@@ -17,6 +17,9 @@ class Device {
                                                     std::uint64_t runs) const = 0;
   [[nodiscard]] virtual double estimate_samples_per_second(const Model& model) const = 0;
 
+  // Does ahead of time what the first job would otherwise wait for, whatever its recipe.
+  virtual void wake() {}
+
   // How many threads call `work` at once.
   [[nodiscard]] virtual int workers() const = 0;
   // Whether one worker can fill the device, so that the others are for other jobs.

@@ -1,6 +1,7 @@
 #include "host/engine/engine.hpp"
 
 #include <exception>
+#include <future>
 #include <thread>
 
 #include "host/engine/device.hpp"
@@ -41,6 +42,14 @@ double Engine::estimate_samples_per_second(const Model& model) const {
   double rate = 0;
   for (const auto& device : devices_) rate += device->estimate_samples_per_second(model);
   return rate;
+}
+
+void Engine::wake() {
+  std::vector<std::future<void>> waking;
+  waking.reserve(devices_.size());
+  for (const auto& device : devices_)
+    waking.push_back(std::async(std::launch::async, &Device::wake, device.get()));
+  for (std::future<void>& each : waking) each.get();
 }
 
 void Engine::train(Work work, Listener& listener, Control& control) {

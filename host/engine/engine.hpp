@@ -79,6 +79,9 @@ class Engine {
   // A rough figure from a count of operations, for all devices together.
   [[nodiscard]] double estimate_samples_per_second(const Model& model) const;
 
+  // Starts up the devices, so that the time of `train` is that of training. It is optional.
+  void wake();
+
   // Returns when every run has finished, or has been saved or left unstarted after a stop.
   void train(Work work, Listener& listener, Control& control);
 

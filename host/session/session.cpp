@@ -48,6 +48,7 @@ class Session {
     const Workload workload(*layout_, engine_, [&](CellIndex cell) {
       return portion_.lacking(cell, runs->finished());
     });
+    if (workload.runs > 0) engine_.wake();
     supervisor_.begin(portion_.size(), portion_.size() - workload.runs, workload.samples);
     store::Resumable resumable = find_resumable(*runs);
     announce(workload, resumable.runs.size(), *runs);

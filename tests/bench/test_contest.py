@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from bench import BenchError
 from bench.contest import Contest
 from bench.limit import Limits
 from bench.program import Program, Setting
-from bench.workloads import ONE_AT_A_TIME, WORKLOADS
+from bench.workloads import ONE_AT_A_TIME, SPARSE, WORKLOADS
 
 CPU = next(workload for workload in WORKLOADS if workload.name == "cpu")
 MIXED = next(each for each in WORKLOADS if each.name == "mixed" and each.setting.device == "cpu")
@@ -16,6 +17,11 @@ MIXED = next(each for each in WORKLOADS if each.name == "mixed" and each.setting
 
 class KnownCore(Limits):
     _core = 1e11
+
+
+class Unraced(Program):
+    def race_kernels(self, spec, setting):
+        return [{"rate": 1}]
 
 
 def measure(program_type, folder, workload=CPU):
@@ -29,19 +35,44 @@ def two_shapes():
 
 
 def test_a_peer_that_agrees_is_timed_but_a_trial_is_not_judged(tmp_path):
-    row = measure(Program, tmp_path)
+    row = measure(Unraced, tmp_path)
     peer = row["rivals"]["numpy"]
     assert peer["miss"] < 1e-3
     assert (row["instructions"], row["limit"]) == (25 + 25 + 4, 1e11)
     assert [(target["value"], target["met"]) for target in row["targets"]] == [
         (None, None),
         (row["rate"] / peer["rate"], None),
+        (row["auto"], None),
     ]
+
+
+def test_auto_is_judged_by_its_worse_race(tmp_path):
+    class Raced(Program):
+        def race_kernels(self, spec, setting):
+            return [{"rate": 6}, {"rate": 8 if spec["seeds"] == 10 else 7}, {"rate": 1}]
+
+    assert measure(Raced, tmp_path)["auto"] == 0.75
+
+
+def test_the_race_begins_with_the_kernel_that_the_program_plans(tmp_path):
+    program = Program(Path(shutil.which("mlpsweep")), tmp_path)
+    race = program.race_kernels({"hidden": [40], "seeds": 1}, Setting("cpu", cores=1))
+    plan = subprocess.check_output(
+        [program.path, "plan", tmp_path / "sweep.json", "--device", "cpu"], text=True
+    )
+    assert [kernel["name"] in plan for kernel in race] == [True, False, False]
+    assert all(kernel["rate"] > 0 for kernel in race)
+
+
+def test_rows_that_may_be_skipped_count_only_their_forward_pass(tmp_path):
+    spec = SPARSE | {"bits": 10, "hidden": [40], "train_size": 64}
+    row = measure(Program, tmp_path, replace(CPU, spec=spec, peers=(), targets=()))
+    assert row["instructions"] == 11 * 40 + 41
 
 
 @pytest.mark.parametrize("change", [0.05, float("nan")])
 def test_a_peer_that_ends_elsewhere_gets_no_figure(tmp_path, change):
-    class Elsewhere(Program):
+    class Elsewhere(Unraced):
         def replay(self, spec, cell, seed):
             run = super().replay(spec, cell, seed)
             if cell == 19:

@@ -47,7 +47,7 @@ def test_a_random_recipe_shows_its_share_of_the_limit_and_its_verdict():
     wide = row(
         "Some CPU", "wide", 2e8, limit=1e11, targets=[slower], rivals={"jax-vmap": {"rate": 4e8}}
     )
-    assert tables.section("Some CPU", [wide]).endswith(f"| 30% | 0.5{tables.TIMES} | **no** |")
+    assert tables.section("Some CPU", [wide]).endswith("| 30% | **no** (0.5) |")
 
 
 def test_operations_are_published_with_a_column_for_each_sweep(page):

@@ -90,6 +90,19 @@ TEST_F(SessionTest, MoreSeedsOrValuesTrainOnlyWhatIsNew) {
   EXPECT_EQ(trained_for(sweep({R"(curves={"seeds": 5})"})), 4);
 }
 
+TEST_F(SessionTest, ADeviceThatCannotStartSpoilsNothingAndIsNotStartedForAFinishedSweep) {
+  struct Broken : ScriptedDevice {
+    Broken() : ScriptedDevice([] { FAIL() << "it trained"; }) {}
+    void wake() override { throw std::runtime_error("no context"); }
+  };
+  std::vector<std::unique_ptr<engine::Device>> devices;
+  devices.push_back(std::make_unique<Broken>());
+  engine::Engine engine(std::move(devices));
+  EXPECT_THROW(session::run_on(engine, sweep(), options), std::runtime_error);
+  EXPECT_EQ(trained_for(sweep()), 80);
+  EXPECT_EQ(session::run_on(engine, sweep(), options).progress.reused, 80);
+}
+
 TEST_F(SessionTest, AnotherCapTrainsOnlyWhatItChanges) {
   const Overrides plain{"milestones=[]"};
   const Results first = run(sweep(plain), options).results;

@@ -35,12 +35,11 @@ class CudaGpu final : public gpu::Gpu {
             1e3 * attribute_of(index_, cudaDevAttrClockRate)};
   }
 
+  void wake() override { takes_shortcuts(); }
+
   [[nodiscard]] std::unique_ptr<gpu::Stream> load(const gpu::Variant& variant,
                                                   const std::function<bool()>& stop) override {
-    // Compiling need not wait for the test, which nearly every GPU passes.
-    auto image = compile_cached(variant.source(), {architecture_, true}, stop);
-    if (image && !takes_shortcuts())
-      image = compile_cached(variant.source(), {architecture_, false}, stop);
+    auto image = compile_cached(variant.source(), {architecture_, takes_shortcuts()}, stop);
     if (!image) return nullptr;
     return std::make_unique<CudaStream>(index_, std::move(*image), "train", variant.map.threads,
                                         variant.bytes_in(kernels::Place::shared));

@@ -37,6 +37,8 @@ class GpuDevice final : public engine::Device {
     return runs * model.recipe.rows / forecast_epoch(fastest(all, limits_, runs), limits_, runs);
   }
 
+  void wake() override { gpu_->wake(); }
+
   [[nodiscard]] int workers() const override { return kStreams; }
   [[nodiscard]] bool works_alone() const override { return true; }
 
