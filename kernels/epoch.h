@@ -119,6 +119,9 @@ class Epoch {
     const Recipe& recipe = team_.recipe;
     if (recipe.order == Order::fixed) {
       stage(team_, order_, RowSet::train, strip, [&](u32 r) { return position + r; });
+    } else if constexpr (kIsVectorOfUnits<Team>) {
+      stage(team_, order_, RowSet::train, strip,
+            [&](u32 r) { return team_.next_number(team_, order_, position + r); });
     } else {
       stage(team_, order_, RowSet::train, strip,
             [&](u32 r) { return order_.number_at(team_, position + r); });

@@ -89,8 +89,8 @@ MLPSWEEP_INLINE GridPoint<Word> permute(GridPoint<Word> point, Grid grid, const 
 
 // The same for the numbers below `count`: a spare one is permuted again until it is not.
 template <class Word>
-MLPSWEEP_INLINE Word permute_below(u32 number, u32 count, Grid grid, const Quad<Word>& key) {
-  GridPoint<Word> point = {number / grid.columns, number % grid.columns};
+MLPSWEEP_INLINE Word permute_below(GridPoint<Word> point, u32 count, Grid grid,
+                                   const Quad<Word>& key) {
   Word spare = 1U;
   do {
     const GridPoint<Word> next = permute(point, grid, key);

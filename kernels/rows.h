@@ -67,12 +67,24 @@ class RowOrder {
 
   // The number of the training row at a position of this epoch, unless the order is fixed.
   MLPSWEEP_PHASE Word number_at(const Team& team, u32 position) const {
-    const auto rows = static_cast<u32>(team.recipe.rows);
     if (is_small(team.recipe)) return small_.at(position);
+    return large_number<Word>(team, [&](auto of) { return Word(of(position)); });
+  }
+
+  // The same unless the set `is_small`. from_positions(f) is the Number that holds f(position): a
+  // Word for one position, or a vector for several positions of one run.
+  template <class Number, class FromPositions>
+  MLPSWEEP_INLINE Number large_number(const Team& team, FromPositions from_positions) const {
+    const auto rows = static_cast<u32>(team.recipe.rows);
     if (team.recipe.order == Order::shuffle) {
-      return permute_below(position, rows, team.layout.shuffle_grid, shuffle_key_);
+      const Grid grid = team.layout.shuffle_grid;
+      return permute_below<Number>({from_positions([&](u32 at) { return at / grid.columns; }),
+                                    from_positions([&](u32 at) { return at % grid.columns; })},
+                                   rows, grid, as<Number>(shuffle_key_));
     }
-    Word random = draw(seed, Purpose::random_row, epoch, Word(position)).word[0];
+    Number random = draw<Number>({seed.low, seed.high}, Purpose::random_row, epoch,
+                                 from_positions([](u32 at) { return at; }))
+                        .word[0];
     return take_below(random, rows);
   }
 
@@ -80,14 +92,18 @@ class RowOrder {
   template <class Number>
   MLPSWEEP_INLINE Row<Number> row(const Team& team, RowSet set, Number number) const {
     if (team.recipe.task != Task::sparse_parity) return {{number, 0U, 0U, 0U}};
-    const auto& key = sparse_key_.word;
-    return sparse_row<Number>(team.recipe, {seed.low, seed.high},
-                              {{key[0], key[1], key[2], key[3]}}, epoch, set, number);
+    return sparse_row<Number>(team.recipe, {seed.low, seed.high}, as<Number>(sparse_key_), epoch,
+                              set, number);
+  }
+
+  static constexpr bool is_small(const Recipe& recipe) {
+    return recipe.rows <= SmallOrder<Word>::kMostRows;
   }
 
  private:
-  static constexpr bool is_small(const Recipe& recipe) {
-    return recipe.rows <= SmallOrder<Word>::kMostRows;
+  template <class Number>
+  static MLPSWEEP_INLINE Quad<Number> as(const Quad<Word>& key) {
+    return {{key.word[0], key.word[1], key.word[2], key.word[3]}};
   }
 
   SmallOrder<Word> small_;

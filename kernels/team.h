@@ -44,7 +44,7 @@ template <class Team>
 using CommonOf = typename Team::Common;
 
 // Whether the members are the elements of one thread's vector. Such a team also supplies
-// `transpose` and `stage_vector`.
+// `transpose`, `stage_vector` and `next_number`.
 template <class Team>
 inline constexpr bool kIsVectorOfUnits = Team::kThreads < Team::kMembers;
 

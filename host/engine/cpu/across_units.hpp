@@ -21,8 +21,11 @@ struct AcrossUnits {
   static Common member_of(const Real& value, int member) { return element(value, member); }
   static Common total(const Real& value) { return total_of(Tag(), value.vector[0]); }
   static auto member_below(int count) {
+    // Highway's Iota would write these out on each call.
+    static constexpr Number kCounting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static_assert(kMembers <= 16);
     Real members;
-    members.vector[0] = hn::Iota(Tag(), 0);
+    members.vector[0] = hn::LoadU(Tag(), kCounting);
     return members < Real(static_cast<Number>(count));
   }
   template <class Result = Real, class Get>
@@ -62,10 +65,29 @@ struct AcrossUnits {
   static void stage_vector(Team& team, const RowOrder<Team>& order, RowSet set, int r,
                            NumberOf number_of) {
     const auto number = [&](int member) { return number_of(static_cast<u32>(r + member)); };
-    stage_numbers(team, order, set, r, from_members<Words<Number, 1>>(number));
+    stage_numbers(team, order, set, r, from_members<Numbers>(number));
+  }
+
+  // RowOrder::number_at, for an epoch's positions in order. It draws a vector of them at once, as
+  // one alone takes as long.
+  template <class Team>
+  u32 next_number(const Team& team, const RowOrder<Team>& order, u32 position) {
+    if (order.is_small(team.recipe)) return order.number_at(team, position);
+    if (position % kMembers == 0) draw_numbers(team, order, position);
+    return element(numbers_, static_cast<int>(position % kMembers));
   }
 
  private:
+  using Numbers = Words<Number, 1>;
+
+  template <class Team>
+  MLPSWEEP_PHASE void draw_numbers(const Team& team, const RowOrder<Team>& order, u32 first) {
+    const auto last = static_cast<u32>(team.recipe.rows - 1);
+    numbers_ = order.template large_number<Numbers>(team, [&](auto of) {
+      return from_members<Numbers>([&](int member) { return of(minimum(first + member, last)); });
+    });
+  }
+
   // A team as stage_row sees it, with a row in each element.
   template <class Team>
   struct RowsInVector {
@@ -89,10 +111,12 @@ struct AcrossUnits {
 
   template <class Team>
   MLPSWEEP_PHASE static void stage_numbers(Team& team, const RowOrder<Team>& order, RowSet set,
-                                           int r, const Words<Number, 1>& numbers) {
+                                           int r, const Numbers& numbers) {
     RowsInVector<Team> rows{team};
     stage_row(rows, set, order.row(team, set, numbers), r, 0, 1);
   }
+
+  Numbers numbers_ = 0U;
 };
 
 }  // namespace MLPSWEEP_ISA
