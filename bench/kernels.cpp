@@ -8,11 +8,13 @@
 #include <cmath>
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "host/engine/cpu/cpu_device.hpp"
+#include "host/engine/cpu/forecast.hpp"
 #include "host/engine/cpu/tuning.hpp"
 #include "host/engine/cuda/cuda_gpu.hpp"
 #include "host/engine/gpu/forecast.hpp"
@@ -25,7 +27,7 @@ namespace {
 using namespace mlpsweep;  // NOLINT(google-build-using-namespace)
 
 constexpr std::size_t kMostGpuKernels = 6;
-constexpr double kLeastSeconds = 0.1;
+constexpr double kLeastSeconds = 0.3;
 constexpr kernels::u32 kCheckedEpochs = 2;
 
 struct Kernel {
@@ -36,15 +38,15 @@ struct Kernel {
 
 std::vector<Kernel> cpu_kernels(const Model& model, double runs) {
   const cpu::Isa& isa = cpu::choose_isa("auto");
-  const cpu::Spread chosen = cpu::choose_spread(isa, model.recipe, model.watch, runs);
-  std::vector<Kernel> all;
-  for (const cpu::Spread spread : cpu::kSpreads) {
-    const cpu::TrainerSpec spec = {model.recipe, model.watch, spread};
-    const auto open = [spread] { return cpu::open_cpu({.threads = 1}, spread); };
-    all.insert(spread == chosen ? all.begin() : all.end(),
-               {open()->describe_kernel(model, 1),
-                cpu::epoch_seconds(isa, spec) * std::ceil(runs / isa.lanes(spec)), open});
-  }
+  const auto kernel = [&](std::optional<cpu::Spread> only) -> Kernel {
+    const auto open = [only] { return cpu::open_cpu({.threads = 1}, only); };
+    const cpu::TrainerSpec spec = {model.recipe, model.watch,
+                                   cpu::Tuning(isa, model.recipe, model.watch, only).best(runs)};
+    return {only ? open()->describe_kernel(model, 1) : "auto",
+            cpu::epoch_seconds(isa, spec) * std::ceil(runs / isa.lanes(spec)), open};
+  };
+  std::vector<Kernel> all = {kernel(std::nullopt)};
+  std::ranges::transform(cpu::kSpreads, std::back_inserter(all), kernel);
   return all;
 }
 
@@ -113,14 +115,16 @@ nlohmann::json race(const std::vector<Kernel>& kernels, const Plan& plan) {
   }
   const double updates = static_cast<double>(plan.seeds().count) * plan.model(0).recipe.rows;
   nlohmann::json results;
+  double glimpse_of_auto = 0;
   for (const Kernel& kernel : kernels) {
-    double rate = 0;
-    double spent = 0;
-    for (int turn = 0; turn < 3 && spent < 10 * kLeastSeconds; ++turn) {
-      const Training training(kernel, plan, epochs);
-      rate = std::max(rate, training.updates / training.seconds);
-      spent += training.seconds;
-    }
+    const auto time = [&](kernels::u32 cap) {
+      const Training training(kernel, plan, cap);
+      return training.updates / training.seconds;
+    };
+    // A kernel that is far behind is not timed at length.
+    double rate = time(std::max(epochs / 16, 1U));
+    if (results.empty()) glimpse_of_auto = rate;
+    if (rate > glimpse_of_auto / 3) rate = std::max(time(epochs), time(epochs));
     results.push_back(
         {{"name", kernel.name}, {"rate", rate}, {"forecast", updates / kernel.epoch_seconds}});
   }

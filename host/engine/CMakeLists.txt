@@ -1,7 +1,7 @@
 mlpsweep_stage(engine
   SOURCES cost.cpp device_choice.cpp engine.cpp replay.cpp run_format.cpp shift.cpp work_queue.cpp
-          cpu/core_count.cpp cpu/cpu_device.cpp cpu/isa.cpp cpu/lanes.cpp cpu/scalar_trainer.cpp
-          cpu/tuning.cpp
+          cpu/core_count.cpp cpu/cpu_device.cpp cpu/forecast.cpp cpu/isa.cpp cpu/lanes.cpp
+          cpu/scalar_trainer.cpp cpu/tuning.cpp cpu/worker.cpp
           gpu/flight.cpp gpu/forecast.cpp gpu/gpu_device.cpp gpu/strategies.cpp gpu/variant.cpp
   USES xxHash::xxhash)
 

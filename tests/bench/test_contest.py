@@ -54,14 +54,15 @@ def test_auto_is_judged_by_its_worse_race(tmp_path):
     assert measure(Raced, tmp_path)["auto"] == 0.75
 
 
-def test_the_race_begins_with_the_kernel_that_the_program_plans(tmp_path):
+def test_the_race_begins_with_auto_and_has_the_kernel_that_the_program_plans(tmp_path):
     program = Program(Path(shutil.which("mlpsweep")), tmp_path)
-    race = program.race_kernels({"hidden": [40], "seeds": 1}, Setting("cpu", cores=1))
+    auto, *others = program.race_kernels({"hidden": [40], "seeds": 1}, Setting("cpu", cores=1))
     plan = subprocess.check_output(
         [program.path, "plan", tmp_path / "sweep.json", "--device", "cpu"], text=True
     )
-    assert [kernel["name"] in plan for kernel in race] == [True, False, False]
-    assert all(kernel["rate"] > 0 for kernel in race)
+    assert auto["name"] == "auto"
+    assert [kernel["name"] in plan for kernel in others] == [False, False, True]
+    assert all(kernel["rate"] > 0 for kernel in [auto, *others])
 
 
 def test_rows_that_may_be_skipped_count_only_their_forward_pass(tmp_path):

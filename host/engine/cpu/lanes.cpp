@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/engine/cpu/tuning.hpp"
+#include "host/engine/cpu/forecast.hpp"
 
 namespace mlpsweep::cpu {
 

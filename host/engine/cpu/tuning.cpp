@@ -1,11 +1,13 @@
 #include "host/engine/cpu/tuning.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <numeric>
+#include <vector>
 
-#include "host/engine/cost.hpp"
-#include "kernels/idle_rows.h"
+#include "host/engine/cpu/forecast.hpp"
+#include "host/engine/run_format.hpp"
 #include "kernels/transfer.h"
 
 namespace mlpsweep::cpu {
@@ -13,6 +15,12 @@ namespace {
 
 // A node may have a hundred threads.
 constexpr double kMostBytesPerThread = 8e6;
+// The least of several short timings is not spoilt by an interrupt or a cold cache.
+constexpr int kTimings = 3;
+constexpr double kSecondsPerTiming = 2e-4;
+constexpr int kMostTimedRows = 128;
+
+std::size_t index_of(Spread spread) { return static_cast<std::size_t>(spread); }
 
 double memory_bytes(const Isa& isa, const TrainerSpec& spec) {
   const int strip = std::min(spec.recipe.batch, kStripVectors);
@@ -21,42 +29,94 @@ double memory_bytes(const Isa& isa, const TrainerSpec& spec) {
          isa.vector_bytes / isa.elements(spec.recipe);
 }
 
-}  // namespace
-
-// The constants are nanoseconds, fitted on Zen 5 to 57 recipes from 2-2-1 to 20-1024-1 in each
-// spread. The spread that they choose was within 10% of the best in 97% of 336 cases.
-double epoch_seconds(const Isa& isa, const TrainerSpec& spec) {
-  const kernels::Recipe& recipe = spec.recipe;
-  const bool across_units = spec.spread == Spread::units;
-  const int members = across_units ? isa.elements(recipe) : 1;
-  const engine::RowCost cost = engine::row_cost(recipe, members);
-  const double vectors = std::max(isa.lanes(spec) / isa.elements(recipe), 1);
-  const double arithmetic = 0.155 * vectors * (cost.units + cost.common * (across_units ? 1.4 : 1));
-  if (is_compiled_in(spec) && isa.vector_bytes > 0) return recipe.rows * arithmetic * 1e-9;
-
-  const double strip =
-      std::min<double>(recipe.batch, across_units ? kernels::kTileRows : kStripVectors / vectors);
-  const double weights = kernels::lay_out(recipe, {.members = members}).own_count;
-  const int planes = kernels::planes_before(recipe, kernels::Area::partial);
-  const double bytes = weights * vectors * isa.vector_bytes * (planes + (recipe.batch > 1 ? 1 : 0));
-  const double per_access = 0.12 + (bytes > 48e3 ? 0.19 : 0) + (bytes > 1e6 ? 0.19 : 0);  // L1, L2
-  const double memory = weights * vectors * (planes + 1) * per_access;
-  const double transposing = across_units && recipe.hidden_layers > 1 ? 1.3 * weights : 0;
-  const double latency = 25 + 34 * recipe.hidden_layers;
-  // Skipping idle rows takes 20-256-1 from 160 to 105 ns a row.
-  const double rows =
-      recipe.rows * (across_units && kernels::can_skip_idle_rows(recipe) ? 0.65 : 1);
-  return rows * (arithmetic + (memory + transposing) / strip + latency / std::sqrt(strip)) * 1e-9;
+TrainerSpec with_few_rows(TrainerSpec spec) {
+  kernels::Recipe& recipe = spec.recipe;
+  recipe.rows = std::min(recipe.rows, kMostTimedRows);
+  recipe.test_rows = std::min(recipe.test_rows, kMostTimedRows);
+  recipe.batch = std::min(recipe.batch, recipe.rows);
+  return spec;
 }
 
-Spread choose_spread(const Isa& isa, const kernels::Recipe& recipe, const kernels::Watch& watch,
-                     double runs) {
-  if (isa.vector_bytes == 0) return Spread::runs;
-  return std::ranges::min(kSpreads, {}, [&](Spread spread) {
-    const TrainerSpec spec = {recipe, watch, spread};
-    if (spread != Spread::units && memory_bytes(isa, spec) > kMostBytesPerThread) return HUGE_VAL;
-    return epoch_seconds(isa, spec) / std::clamp<double>(runs, 1, isa.lanes(spec));
-  });
+// Trains a run that hardly moves and never ends. Idle lanes take as long as busy ones.
+double timed_row_seconds(const Isa& isa, TrainerSpec spec) {
+  const kernels::Recipe& recipe = spec.recipe;
+  std::vector<double> curve(kernels::kCurveValues);
+  spec.data.curves = curve.data();
+  spec.data.curve_moments = 0;
+  const std::unique_ptr<Trainer> trainer = isa.make_trainer(spec);
+  engine::Bytes state(kernels::state_bytes(recipe, kernels::lay_out(recipe, {})));
+  const kernels::Settings settings = {.eta = 1e-6,
+                                      .output_eta = 1e-6,
+                                      .tolerance = -1,
+                                      .init = kernels::Init::fan_in,
+                                      .max_epochs = kernels::kMaxEpochs};
+  trainer->start(engine::as_state(state.data()), settings, 0, 0, 0);
+  trainer->load(0, engine::as_state(state.data()));
+
+  const auto epochs = static_cast<kernels::u32>(kSecondsPerTiming / epoch_seconds(isa, spec)) + 1;
+  double least = HUGE_VAL;
+  for (int timing = 0; timing < kTimings; ++timing) {
+    const auto began = std::chrono::steady_clock::now();
+    const Trainer::Advance advance = trainer->train(1, epochs);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+    least = std::min(least, taken.count() / advance.epochs / recipe.rows);
+    if (advance.ended != 0) break;  // a table of huge numbers
+  }
+  return least;
+}
+
+}  // namespace
+
+Tuning::Tuning(const Isa& isa, const kernels::Recipe& recipe, const kernels::Watch& watch,
+               std::optional<Spread> only)
+    : isa_(isa), recipe_(recipe), watch_(watch) {
+  if (isa.vector_bytes == 0) only = Spread::runs;
+  for (const Spread spread : kSpreads) {
+    const TrainerSpec spec = spec_for(spread);
+    const bool allowed =
+        only ? spread == *only
+             : spread == Spread::units || memory_bytes(isa, spec) <= kMostBytesPerThread;
+    epoch_seconds_.at(index_of(spread)) = allowed ? epoch_seconds(isa, spec) : HUGE_VAL;
+  }
+  settled_ = std::ranges::count(epoch_seconds_, HUGE_VAL) + 1 == std::ssize(epoch_seconds_);
+}
+
+// The runs that do not fill the lanes a last time may go on in a narrower spread.
+double Tuning::seconds_for(Spread first, double runs) const {
+  const double each = epoch_seconds_.at(index_of(first));
+  const int lanes = isa_.lanes(spec_for(first));
+  if (runs <= lanes || std::isinf(each)) return each;
+  const double left = std::fmod(runs, lanes);
+  double last = left > 0 ? each : 0;
+  for (const Spread next : kSpreads) {
+    if (next > first) last = std::min(last, seconds_for(next, left));
+  }
+  return std::floor(runs / lanes) * each + last;
+}
+
+Spread Tuning::best(double runs) const {
+  return std::ranges::min(kSpreads, {},
+                          [&](Spread spread) { return seconds_for(spread, std::ceil(runs)); });
+}
+
+double Tuning::seconds_to_measure() const {
+  if (settled_) return HUGE_VAL;
+  const double timed_share = std::min(1.0 * kMostTimedRows / recipe_.rows, 1.0);
+  double total = 0;
+  for (const double seconds : epoch_seconds_) {
+    if (std::isfinite(seconds)) total += kTimings * (kSecondsPerTiming + seconds * timed_share);
+  }
+  return total;
+}
+
+void Tuning::measure(kernels::JobData<void> data) {
+  for (const Spread spread : kSpreads) {
+    double& seconds = epoch_seconds_.at(index_of(spread));
+    if (std::isinf(seconds)) continue;
+    const TrainerSpec spec = with_few_rows({recipe_, watch_, spread, data});
+    seconds = recipe_.rows * timed_row_seconds(isa_, spec);
+  }
+  settled_ = true;
 }
 
 }  // namespace mlpsweep::cpu

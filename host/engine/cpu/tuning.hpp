@@ -1,15 +1,37 @@
-// Which way to fill the vectors is faster.
+// Which way to fill the vectors is the fastest for a job. None changes a result.
 #pragma once
+
+#include <array>
+#include <optional>
 
 #include "host/engine/cpu/isa.hpp"
 
 namespace mlpsweep::cpu {
 
-// Seconds for one epoch of every lane, on one core. Good to about a factor of two.
-double epoch_seconds(const Isa& isa, const TrainerSpec& spec);
+class Tuning {
+ public:
+  // Starts from the forecast. With `only`, no other spread is chosen.
+  Tuning(const Isa& isa, const kernels::Recipe& recipe, const kernels::Watch& watch,
+         std::optional<Spread> only = {});
 
-// The fastest for a worker with this many runs to train.
-Spread choose_spread(const Isa& isa, const kernels::Recipe& recipe, const kernels::Watch& watch,
-                     double runs);
+  // For a worker with this many runs to train.
+  [[nodiscard]] Spread best(double runs) const;
+
+  // About how long `measure` takes; infinite if there is nothing left to learn.
+  [[nodiscard]] double seconds_to_measure() const;
+  // Replaces the forecast by timings on this core, whose caches it may not have been fitted to.
+  void measure(kernels::JobData<void> data);
+
+ private:
+  [[nodiscard]] TrainerSpec spec_for(Spread spread) const { return {recipe_, watch_, spread}; }
+  [[nodiscard]] double seconds_for(Spread first, double runs) const;
+
+  const Isa& isa_;
+  kernels::Recipe recipe_;
+  kernels::Watch watch_;
+  // For an epoch of every lane; infinite for a spread that is ruled out.
+  std::array<double, std::size(kSpreads)> epoch_seconds_ = {};
+  bool settled_;
+};
 
 }  // namespace mlpsweep::cpu
