@@ -65,7 +65,8 @@ lint: configure
 	.venv/bin/ruff format --check
 	.venv/bin/ruff check
 	.venv/bin/mypy
-	run-clang-tidy -quiet -j $(JOBS) -p $(BUILD) '/host/$(ONLY).*\.c(pp|xx)$$'
+	run-clang-tidy -quiet -extra-arg=-Wno-unused-command-line-argument \
+	  -j $(JOBS) -p $(BUILD) '/host/$(ONLY).*\.c(pp|xx)$$'
 
 format:
 	$(sources) | xargs -0 clang-format -i

@@ -1,5 +1,5 @@
-// Times the kernels that can train a sweep's first cell, and prints them as JSON. The first is the
-// one that `auto` picks.
+// Times the kernels that can train a sweep's first cell, and prints them as JSON. The first is
+// `auto`.
 //   kernels_bench SWEEP_FILE cpu|cuda
 #include <fmt/core.h>
 
@@ -67,6 +67,8 @@ std::vector<Kernel> gpu_kernels(const Model& model, double runs) {
   }
   std::ranges::stable_sort(all, {}, &Kernel::epoch_seconds);
   all.resize(std::min(all.size(), kMostGpuKernels));
+  all.insert(all.begin(),
+             {"auto", all.at(0).epoch_seconds, [gpu] { return gpu::open_gpu(gpu, {}); }});
   return all;
 }
 
@@ -114,19 +116,26 @@ nlohmann::json race(const std::vector<Kernel>& kernels, const Plan& plan) {
     epochs *= 2;
   }
   const double updates = static_cast<double>(plan.seeds().count) * plan.model(0).recipe.rows;
+  const auto time = [&](const Kernel& kernel, kernels::u32 cap) {
+    const Training training(kernel, plan, cap);
+    return training.updates / training.seconds;
+  };
+  std::vector<double> rates(kernels.size());
+  std::ranges::transform(kernels, rates.begin(), [&](const Kernel& kernel) {
+    return time(kernel, std::max(epochs / 16, 1U));
+  });
+  // Those that are not far behind take turns, so that a slow spell of the machine hits them all.
+  const double far_behind = rates[0] / 3;
+  for (int turn = 0; turn < 2; ++turn) {
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      if (rates[i] > far_behind) rates[i] = std::max(rates[i], time(kernels[i], epochs));
+    }
+  }
   nlohmann::json results;
-  double glimpse_of_auto = 0;
-  for (const Kernel& kernel : kernels) {
-    const auto time = [&](kernels::u32 cap) {
-      const Training training(kernel, plan, cap);
-      return training.updates / training.seconds;
-    };
-    // A kernel that is far behind is not timed at length.
-    double rate = time(std::max(epochs / 16, 1U));
-    if (results.empty()) glimpse_of_auto = rate;
-    if (rate > glimpse_of_auto / 3) rate = std::max(time(epochs), time(epochs));
-    results.push_back(
-        {{"name", kernel.name}, {"rate", rate}, {"forecast", updates / kernel.epoch_seconds}});
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    results.push_back({{"name", kernels[i].name},
+                       {"rate", rates[i]},
+                       {"forecast", updates / kernels[i].epoch_seconds}});
   }
   return results;
 }

@@ -83,6 +83,8 @@ MLPSWEEP_INLINE void forward_on_bases(Team& team, const Layer& layer, Strip stri
   // which spares it a second pass over all but the last slot, where units may be absent.
   const bool floors = !Team::kFixed && team.recipe.activation == Activation::relu;
   const Real floor = Real(floors ? 0.0F : bit_cast<float>(0xFF800000U));  // or -infinity
+  // In float32 only batches come here, and only unrolled ones have known zeros.
+  constexpr bool kMayKnowZeros = Team::kFixed || !kIsFloat32<Real>;
   chains<Columns::rows>(
       team, layer.slots, strip.width, layer.inputs,
       [&](int slot, int /*r*/) { return base(slot, -1); }, base,
@@ -90,7 +92,7 @@ MLPSWEEP_INLINE void forward_on_bases(Team& team, const Layer& layer, Strip stri
       [&](Real z, int slot, int r) {
         value(team, layer, slot, r) = Team::kFixed ? z : at_least(z, floor);
       },
-      [&](int i) { return (Team::kFixed || !kIsFloat32<Real>)&&is_zero(i); });
+      [&](int i) { return kMayKnowZeros && is_zero(i); });
   with_activation(team.recipe.activation, [&](Activation kind) {
     MLPSWEEP_UNROLL_UNITS
     for (int slot = floors ? layer.units / Team::kMembers : 0; slot < layer.slots; ++slot) {

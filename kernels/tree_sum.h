@@ -84,7 +84,7 @@ MLPSWEEP_INLINE auto sum_slots(Team& team, int slots, Term term) {
   const auto padded = [&](int i) { return i < slots ? term(i) : Sum(-0.0F); };
   if (slots <= 4) return sum_by_halves<4>(padded);
   if (slots <= kTreeLeaf) return sum_by_halves<kTreeLeaf>(padded);
-  if constexpr (kRealsIn < Sum >> 1) return sum_many_slots(team, slots, padded);
+  if constexpr (kRealsIn<Sum> != 1) return sum_many_slots(team, slots, padded);
   // Or every row of a small network would pay for setting up these loops.
   return out_of_line([&] { return sum_many_slots(team, slots, padded); });
 }

@@ -30,6 +30,7 @@ class Shift {
 
   [[nodiscard]] std::uint64_t waiting() const { return crew_.queue.waiting(job_); }
   [[nodiscard]] std::uint64_t waiting_in_all_jobs() const { return crew_.queue.waiting(); }
+  [[nodiscard]] int idle_workers() const { return crew_.queue.idle_workers(); }
   void take(Parcel& into, std::uint64_t count) { crew_.queue.take(job_, into, count); }
   // Leaves runs in flight for any worker to go on with.
   void hand_over(std::vector<SavedRun>&& runs);

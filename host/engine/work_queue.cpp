@@ -86,7 +86,9 @@ WorkQueue::OpenJob* WorkQueue::enter(const Device* device, bool alone) {
       best->workers.push_back(device);
       return best;
     }
+    ++idle_workers_;
     changed_.wait(lock);
+    --idle_workers_;
   }
   return nullptr;
 }
@@ -126,6 +128,11 @@ std::uint64_t WorkQueue::waiting(const OpenJob* job) {
 std::uint64_t WorkQueue::waiting() {
   const std::scoped_lock lock(mutex_);
   return waiting_;
+}
+
+int WorkQueue::idle_workers() {
+  const std::scoped_lock lock(mutex_);
+  return idle_workers_;
 }
 
 }  // namespace mlpsweep::engine

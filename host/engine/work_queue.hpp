@@ -48,6 +48,8 @@ class WorkQueue {
   std::uint64_t waiting(const OpenJob* job);
   // In every job.
   std::uint64_t waiting();
+  // Those that wait in `enter`.
+  int idle_workers();
 
  private:
   std::mutex mutex_;
@@ -55,6 +57,7 @@ class WorkQueue {
   std::list<OpenJob> unopened_;
   std::list<OpenJob> opened_;
   std::uint64_t waiting_ = 0;
+  int idle_workers_ = 0;
   bool closed_ = false;
 };
 

@@ -48,7 +48,6 @@ class Session {
     const Workload workload(*layout_, engine_, [&](CellIndex cell) {
       return portion_.lacking(cell, runs->finished());
     });
-    if (workload.runs > 0) engine_.wake();
     supervisor_.begin(portion_.size(), portion_.size() - workload.runs, workload.samples);
     store::Resumable resumable = find_resumable(*runs);
     announce(workload, resumable.runs.size(), *runs);
@@ -155,6 +154,7 @@ class Session {
 
   store::Segments train(const store::StoredRuns& runs, store::Resumable resumable) {
     engine::Control& control = supervisor_.control();
+    if (!control.stop) engine_.wake();
     const auto account = [&control, devices = engine_.describe(), started = std::time(nullptr),
                           began = std::chrono::steady_clock::now()] {
       const Seconds elapsed = std::chrono::steady_clock::now() - began;

@@ -68,13 +68,11 @@ class Feeder {
 class Worker {
  public:
   Worker(engine::Shift& shift, const Isa& isa, const Tuning& tuning, int threads)
-      : shift_(shift), isa_(isa), tuning_(tuning), feeder_(shift, threads) {}
+      : shift_(shift), isa_(isa), tuning_(tuning), feeder_(shift, threads), threads_(threads) {}
 
   void work() {
-    // Other workers may take a part of what is handed over, which calls for a narrower spread.
-    for (std::optional<Spread> widest = Spread::many_runs; widest;) {
-      widest = train(std::max(*widest, tuning_.best(feeder_.expected())));
-    }
+    std::optional<Spread> next = tuning_.best(feeder_.expected());
+    while (next) next = train(*next);
   }
 
  private:
@@ -116,13 +114,17 @@ class Worker {
       tuning_.measure(shift_.format().host_data(nullptr));
       return tuning_.best(runs);
     }
-    return feeder_.is_dry() && busy > 0 ? std::max(spread, tuning_.best(busy)) : spread;
+    if (!feeder_.is_dry() || busy == 0) return spread;
+    // Idle workers would take their part of what is handed over.
+    const double kept = std::max(1 - 1.0 * shift_.idle_workers() / threads_, 0.0);
+    return std::max(spread, tuning_.best(busy * kept));
   }
 
   engine::Shift& shift_;
   const Isa& isa_;
   Tuning tuning_;
   Feeder feeder_;
+  int threads_;
   Clock::time_point began_ = Clock::now();
 };
 

@@ -51,7 +51,7 @@ class Gpu {
 
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual Limits limits() const = 0;
-  // Starts the driver, which `load` otherwise does.
+  // Starts the driver and tests the GPU's arithmetic, which `load` otherwise does.
   virtual void wake() {}
   // Compiles the kernel if need be; null if `stop` came first. Several threads may call it at once.
   [[nodiscard]] virtual std::unique_ptr<Stream> load(const Variant& variant,
