@@ -8,7 +8,7 @@
 # benchmarks. docs/benchmarks.md describes the stages.
 set -uo pipefail
 
-stages=(tests memcheck racecheck identical million grid shapes mixed wide
+stages=(tests memcheck racecheck identical million grid shapes sparse mixed wide
   ladder-online ladder-batch)
 
 usage() {
@@ -60,11 +60,10 @@ run_stage() {
     tests) gpu_tests ;;
     memcheck | racecheck) gpu_tests compute-sanitizer --tool "$stage" --error-exitcode 1 ;;
     identical) identical ;;
-    million) bench --only million ;;
+    million | sparse | mixed) bench --only "$stage" ;;
     grid) bench --only tail small block check ;;
-    shapes) bench --only parity8 batch8 sparse short map ;;
-    mixed) bench --only mixed ;;
-    wide) bench --wide 10 ;;
+    shapes) bench --only parity8 batch8 short map ;;
+    wide) bench --wide 5 ;;
     ladder-*) bench --ladder "${stage#ladder-}" ;;
   esac
 }
