@@ -7,7 +7,8 @@ from functools import partial
 from . import checks
 
 INTERFACES = "CLI", "C++", "Python"
-_RUN = "run {sweep} -o {folder} --device cpu", "run {sweep} {folder}"
+PROGRAM_RUN = "run {sweep} -o {folder} --device cpu"
+_RUN = PROGRAM_RUN, "run {sweep} {folder}"
 _NATIVE = "CLI", "C++"
 
 

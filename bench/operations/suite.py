@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import BenchError, Json, datasets, hardware, timing
 from ..program import Program
-from .catalog import OPERATIONS, Operation
+from .catalog import OPERATIONS, PROGRAM_RUN, Operation
 from .checks import Finished, Trace
 from .subjects import TABLE_FILE, Subject
 
@@ -53,10 +53,10 @@ class Suite:
         if subject.table:
             rows = datasets.draw_table(subject.table, signed=False)
             datasets.write_table(self._place / TABLE_FILE, *rows)
-        folder, run = self._paths["folder"], "run {sweep} -o {folder} --device cpu"
-        self._call("CLI", f"{run} --shard 0/2")
+        folder = self._paths["folder"]
+        self._call("CLI", f"{PROGRAM_RUN} --shard 0/2")
         folder.rename(self._place / "half")
-        reference = Finished.of(self._call("CLI", run).output, folder)
+        reference = Finished.of(self._call("CLI", PROGRAM_RUN).output, folder)
         if reference.summary["runs"] != subject.runs:
             raise BenchError(f"it finished {reference.summary['runs']} runs, not {subject.runs}")
         for name in ("runs.json", "summary.json"):  # so that a resume has to write them

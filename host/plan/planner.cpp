@@ -26,7 +26,8 @@ class Planner {
 
   void run() {
     check_run_count();
-    refuse_unused_keys(spec_, grid_);
+    const KeyUses uses = survey_keys(spec_, grid_);
+    refuse_unused_keys(spec_, uses);
     for (const Json& milestone : spec_.milestones) {
       plan_.milestone_names.push_back(milestone["name"].get<std::string>());
     }
@@ -48,7 +49,7 @@ class Planner {
       count_bytes(model.curve_updates.size() * sizeof(std::uint64_t));
     }
     if (cells_may_be_equal()) merge_equal_cells();
-    plan_.resolved_spec = resolve_spec(spec_, grid_);  // last, so that no refusal waits for it
+    plan_.resolved_spec = resolve_spec(spec_, uses);  // last, so that no refusal waits for it
   }
 
  private:

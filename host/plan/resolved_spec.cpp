@@ -8,14 +8,16 @@ namespace {
 
 using spec::Key;
 
-// What one key comes to in the cells that use it.
-struct KeyUse {
-  const Json* value = nullptr;
-  bool varies = false;
-};
+Json resolve_curves(const spec::Curves& curves) {
+  if (curves.seeds == 0) return nullptr;
+  if (curves.points != 0) return {{"seeds", curves.seeds}, {"points", curves.points}};
+  return {{"seeds", curves.seeds}, {"every", spec::to_json_number(curves.every)}};
+}
 
-std::array<KeyUse, spec::kKeyCount> survey_keys(const spec::Spec& spec, const Grid& grid) {
-  std::array<KeyUse, spec::kKeyCount> uses;
+}  // namespace
+
+KeyUses survey_keys(const spec::Spec& spec, const Grid& grid) {
+  KeyUses uses;
   for (std::uint32_t structure = 0; structure < grid.structure_count(); ++structure) {
     const Cell cell = grid.cell(grid.first_point_of(structure));
     for (std::size_t i = 0; i < spec::kKeyCount; ++i) {
@@ -30,16 +32,7 @@ std::array<KeyUse, spec::kKeyCount> survey_keys(const spec::Spec& spec, const Gr
   return uses;
 }
 
-Json resolve_curves(const spec::Curves& curves) {
-  if (curves.seeds == 0) return nullptr;
-  if (curves.points != 0) return {{"seeds", curves.seeds}, {"points", curves.points}};
-  return {{"seeds", curves.seeds}, {"every", spec::to_json_number(curves.every)}};
-}
-
-}  // namespace
-
-void refuse_unused_keys(const spec::Spec& spec, const Grid& grid) {
-  const std::array<KeyUse, spec::kKeyCount> uses = survey_keys(spec, grid);
+void refuse_unused_keys(const spec::Spec& spec, const KeyUses& uses) {
   for (std::size_t i = 0; i < spec::kKeyCount; ++i) {
     const Key key(i);
     const bool given = spec.find_swept(key) != nullptr || !spec.fixed[i].is_null();
@@ -50,8 +43,7 @@ void refuse_unused_keys(const spec::Spec& spec, const Grid& grid) {
   }
 }
 
-Json resolve_spec(const spec::Spec& spec, const Grid& grid) {
-  const std::array<KeyUse, spec::kKeyCount> uses = survey_keys(spec, grid);
+Json resolve_spec(const spec::Spec& spec, const KeyUses& uses) {
   Json resolved = {{"name", spec.name}};
   // An object that grows copies its members, and `cases` can be very large.
   resolved.get_ref<Json::object_t&>().reserve(spec::kKeyCount + spec::kSweepKeys.size());

@@ -1,14 +1,25 @@
 #pragma once
 
+#include <array>
+
 #include "host/plan/grid.hpp"
 #include "host/spec/spec.hpp"
 
 namespace mlpsweep {
 
+// What one key comes to in the cells that use it.
+struct KeyUse {
+  const Json* value = nullptr;
+  bool varies = false;
+};
+using KeyUses = std::array<KeyUse, spec::kKeyCount>;
+
+KeyUses survey_keys(const spec::Spec& spec, const Grid& grid);
+
 // Throws spec::Fault for a key that is given but has no effect in any cell.
-void refuse_unused_keys(const spec::Spec& spec, const Grid& grid);
+void refuse_unused_keys(const spec::Spec& spec, const KeyUses& uses);
 
 // See Plan::resolved_spec.
-Json resolve_spec(const spec::Spec& spec, const Grid& grid);
+Json resolve_spec(const spec::Spec& spec, const KeyUses& uses);
 
 }  // namespace mlpsweep

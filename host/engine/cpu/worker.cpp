@@ -108,11 +108,12 @@ class Worker {
   }
 
   Spread reconsider(Spread spread, int busy) {
-    const double runs = busy + feeder_.expected();
     const std::chrono::duration<double> spent = Clock::now() - began_;
-    if (runs > 1 && tuning_.seconds_to_measure() < kShareForMeasuring * spent.count()) {
-      tuning_.measure(shift_.format().host_data(nullptr));
-      return tuning_.best(runs);
+    if (tuning_.seconds_to_measure() < kShareForMeasuring * spent.count()) {
+      if (const double runs = busy + feeder_.expected(); runs > 1) {
+        tuning_.measure(shift_.format().host_data(nullptr));
+        return tuning_.best(runs);
+      }
     }
     if (!feeder_.is_dry() || busy == 0) return spread;
     // Idle workers would take their part of what is handed over.
