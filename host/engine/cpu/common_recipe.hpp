@@ -1,4 +1,4 @@
-// The recipes that are compiled in for the CPU, which more than doubles their speed.
+// The recipes that are compiled in for the CPU, which makes them about 1.6 times as fast.
 #pragma once
 
 #include "kernels/recipe.h"

@@ -103,7 +103,7 @@ class OpenMemory {
 };
 
 // A recipe that is compiled in, as Program::kRecipe. Its rows are not unrolled: on Zen 5, that
-// outgrows the cache of decoded instructions, and takes 1.3 times as long.
+// takes 1.4 times as long.
 template <class Lanes, class Program>
 class FixedMemory {
  public:
